@@ -119,7 +119,7 @@ static bool replay_as_asked(struct trace *trace, const struct run_description *d
 }
 
 static bool replay(struct recorder *recorder, struct trace *trace, const struct run_description *description,
-                   const ww_run_options *options, int64_t *run_id, ww_error *error)
+                   const ww_run_options *options, struct caveats *caveats, int64_t *run_id, ww_error *error)
 {
     const struct observer observer = recorder_observer(recorder);
     struct timing_result result;
@@ -131,18 +131,20 @@ static bool replay(struct recorder *recorder, struct trace *trace, const struct 
     const bool identified = !result.partial && trace_identity(trace, identity, error);
     const struct run_ending ending = {.reported_cycles = result.reported_cycles,
                                       .partial = result.partial,
-                                      .trace_identity = identified ? identity : NULL};
+                                      .trace_identity = identified ? identity : NULL,
+                                      .caveats = caveats};
     return recorder_finish(recorder, &ending, run_id, error);
 }
 
 static bool run_trace(ww_results *results, struct trace *trace, struct run_description description,
-                      const ww_run_options *options, int64_t *run_id, ww_error *error)
+                      const ww_run_options *options, struct caveats *caveats, int64_t *run_id, ww_error *error)
 {
     if (!run_check_interval(options, description.model, error))
         return false;
     char *options_text = run_options_text(options);
     if (!options_text)
         return fail_memory(error);
+    description.listener = caveats->outer;
     description.label = options->label;
     description.options = options_text;
     description.interval_cycles = options->interval_cycles;
@@ -150,17 +152,15 @@ static bool run_trace(ww_results *results, struct trace *trace, struct run_descr
     description.threaded = options->threads > 1;
 
     struct recorder *recorder = recorder_open(results, &description, error);
-    const bool stored = recorder && replay(recorder, trace, &description, options, run_id, error);
+    const bool stored = recorder && replay(recorder, trace, &description, options, caveats, run_id, error);
     recorder_close(recorder);
     free(options_text);
     return stored;
 }
 
-bool ww_run(ww_results *results, const char *path, const ww_run_options *options, int64_t *run_id, ww_error *error)
+static bool run_path(ww_results *results, const char *path, const ww_run_options *options, struct caveats *caveats,
+                     int64_t *run_id, ww_error *error)
 {
-    static const ww_run_options defaults;
-    if (!options)
-        options = &defaults;
     const double start_s = wall_clock_s();
     const struct trace_options reading = {
         .read_ahead = options->threads > 1, .may_be_cut = options->keep_whole_kernels, .listener = options->listener};
@@ -177,7 +177,18 @@ bool ww_run(ww_results *results, const char *path, const ww_run_options *options
                                                 .wall_start_s = start_s};
     const bool stored = run_choose_model(&model, trace_summary(trace), options, error) &&
                         energies_load(&energies, model.power_energies, error) &&
-                        run_trace(results, trace, description, options, run_id, error);
+                        run_trace(results, trace, description, options, caveats, run_id, error);
     trace_close(trace);
+    return stored;
+}
+
+bool ww_run(ww_results *results, const char *path, const ww_run_options *options, int64_t *run_id, ww_error *error)
+{
+    ww_run_options heard = options ? *options : (ww_run_options){0};
+    struct caveats caveats;
+    caveats_init(&caveats, heard.listener);
+    heard.listener = &caveats.listener;
+    const bool stored = run_path(results, path, &heard, &caveats, run_id, error);
+    caveats_free(&caveats);
     return stored;
 }

@@ -263,6 +263,10 @@ static bool play_chip(struct playback *playback, int64_t run_id, ww_error *error
     playback->run_cycles = u64(row, 6);
     playback->coarse = u32(row, 7);
     playback->has_interval_units = u32(row, 8);
+    if (playback->coarse)
+        notify_warning(recorder_price_listener(playback->recorder),
+                       "the run was stored without its sample periods, so min_w and max_w are looked for only in its "
+                       "intervals and its former extremes");
     return sql_finish(playback->source, row, error) && OBSERVE(&playback->observer, chip, &chip, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef STORE_RECORDER_H
 #define STORE_RECORDER_H
 
+#include "base/caveats.h"
 #include "counters/records.h"
 #include "model/parameters.h"
 #include "power/energies.h"
@@ -13,6 +14,8 @@ struct run_description {
     const char *options; /* those that chose what was replayed, as they are typed */
     const struct ww_model *model;
     const struct energies *energies;
+
+    const ww_listener *listener; /* hears the caveats about prices */
 
     double wall_start_s;   /* by wall_clock_s(); 0 is when the recorder is opened */
     const char *point_key; /* of a sweep's point: no two runs of a database share one */
@@ -27,6 +30,7 @@ struct run_ending {
     uint64_t reported_cycles;
     bool partial;
     const char *trace_identity;
+    struct caveats *caveats; /* of the replay; may be NULL */
 
     /* The run that this one prices again, if any: the rows that hold no price are copied from it. */
     ww_results *original;
@@ -39,6 +43,9 @@ struct recorder;
 struct recorder *recorder_open(ww_results *results, const struct run_description *description, ww_error *error);
 
 struct observer recorder_observer(struct recorder *recorder);
+
+/* A warning to this listener is a caveat about the prices, which pricing the run again does not keep. */
+const ww_listener *recorder_price_listener(struct recorder *recorder);
 
 /* Lets a period count toward a running kernel's least and most power, and toward nothing else. */
 void recorder_consider_period(struct recorder *recorder, const struct sample_record *period);

@@ -50,10 +50,14 @@ void counter_list_append(const struct counter_list *list, sqlite3_str *sql)
     }
 }
 
+static bool has_column(const ww_results *results, const char *table, const char *column)
+{
+    return sqlite3_table_column_metadata(results->db, "main", table, column, NULL, NULL, NULL, NULL, NULL) == SQLITE_OK;
+}
+
 bool table_has_column(const ww_results *results, enum table_id table, const char *column)
 {
-    return sqlite3_table_column_metadata(results->db, "main", table_list[table].name, column, NULL, NULL, NULL, NULL,
-                                         NULL) == SQLITE_OK;
+    return has_column(results, table_list[table].name, column);
 }
 
 static const char *sql_file(const char *name)
@@ -209,20 +213,31 @@ static bool run_filled(ww_results *results, const char *text, const struct gloss
     return ran;
 }
 
+static bool add_columns_like(ww_results *results, ww_results *pattern, ww_error *error)
+{
+    enum { TABLE_NAME, COLUMN_NAME, DEFINITION };
+    sqlite3_stmt *rows = sql_prepare(pattern, error,
+                                     "SELECT t.name, c.name, c.type || coalesce(' DEFAULT ' || dflt_value, '')"
+                                     " FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'");
+    bool added = true;
+    while (added && sql_next(rows)) {
+        const char *table = sql_column_text(rows, TABLE_NAME), *column = sql_column_text(rows, COLUMN_NAME);
+        if (has_column(results, table, NULL) && !has_column(results, table, column))
+            added = sql_run(results, error, "ALTER TABLE %s ADD COLUMN \"%w\" %s", table, column,
+                            sql_column_text(rows, DEFINITION));
+    }
+    return sql_finish(pattern, rows, error) && added;
+}
+
+/* The tables are made afresh in memory, to see what those of the file lack. */
 static bool add_missing_columns(ww_results *results, const struct glossary *glossary, ww_error *error)
 {
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        if (!table_has_column(results, table, NULL))
-            continue;
-        for (size_t i = 0; i < glossary->declared.count; i++) {
-            const struct entry *entry = &glossary->declared.items[i];
-            if (in_columns(entry->scopes, table_list[table].columns) &&
-                !table_has_column(results, table, entry->name) &&
-                !sql_run(results, error, "ALTER TABLE %s ADD COLUMN %s INTEGER", table_list[table].name, entry->name))
-                return false;
-        }
-    }
-    return true;
+    ww_results pattern = {.path = results->path};
+    const bool added = (sqlite3_open(":memory:", &pattern.db) == SQLITE_OK || fail_memory(error)) &&
+                       run_filled(&pattern, sql_file("tables"), glossary, error) &&
+                       add_columns_like(results, &pattern, error);
+    sqlite3_close(pattern.db);
+    return added;
 }
 
 bool schema_refresh(ww_results *results, ww_error *error)

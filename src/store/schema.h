@@ -5,8 +5,8 @@
 #include "counters/counters.h"
 #include "store/database.h"
 
-/* A new counter, table or view keeps the version. Any other change to a table raises it to N, and brings the file
- * src/store/migrations/N.sql, which leads there from the version before. */
+/* A new counter, column, table or view keeps the version. Any other change to a table raises it to N, and brings the
+ * file src/store/migrations/N.sql, which leads there from the version before. */
 enum { SCHEMA_VERSION = 1, APPLICATION_ID = 0x57576462 /* "WWdb" */ };
 
 /* Which counters a table has as columns. */

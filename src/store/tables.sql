@@ -1,5 +1,6 @@
 -- The tables. `{columns SCOPE}` stands for one integer column for each counter of that scope.
 -- A table with a run_id column is merged and deleted with its run; merging joins any other by its primary key.
+-- An older file gains the tables and columns that it lacks, so a new column needs no migration unless it is in a key.
 
 CREATE TABLE IF NOT EXISTS runs (
     run_id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -21,6 +22,12 @@ CREATE TABLE IF NOT EXISTS runs (
 CREATE TABLE IF NOT EXISTS run_inputs (
     run_id INTEGER PRIMARY KEY, parameters_json TEXT, model_text TEXT, energies_text TEXT
 );
+
+-- Why a result may be off. Pricing a run again keeps those that are not of_prices.
+CREATE TABLE IF NOT EXISTS caveats (
+    run_id INTEGER, caveat_id INTEGER, caveat TEXT, of_prices INTEGER DEFAULT 0,
+    PRIMARY KEY (run_id, caveat_id)
+) WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS components (
     run_id INTEGER, component_id INTEGER, component TEXT, group_name TEXT, meaning TEXT,

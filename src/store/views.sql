@@ -7,7 +7,8 @@
 DROP VIEW IF EXISTS run_summary;
 CREATE VIEW run_summary AS
 SELECT run_id, label, status, model, energies, standing, kernels, cycles, reported_cycles, seconds, warp_insts,
-       thread_insts, energy_j / seconds AS avg_w, min_w, max_w, energy_j, trace, created
+       thread_insts, energy_j / seconds AS avg_w, min_w, max_w, energy_j, trace, created,
+       (SELECT count(*) FROM caveats c WHERE c.run_id = runs.run_id) AS caveats
 FROM runs;
 
 DROP VIEW IF EXISTS run_parameters;

@@ -19,6 +19,7 @@ struct fan {
     struct recorder **recorders;
     size_t count;
     struct chip_record chip;
+    struct caveats caveats;
 };
 
 #define FAN_OUT(event, type)                                                           \
@@ -79,6 +80,7 @@ static struct recorder *open_member(const struct workbench *bench, const struct 
                                                 .options = member->options,
                                                 .model = &member->model,
                                                 .energies = point->energies,
+                                                .listener = bench->listener,
                                                 .point_key = member->key.text,
                                                 .interval_cycles = bench->sweep->run.interval_cycles,
                                                 .kernels_only = bench->sweep->run.kernels_only,
@@ -94,6 +96,8 @@ static struct recorder *open_member(const struct workbench *bench, const struct 
 static void close_trace(struct workbench *bench)
 {
     trace_close(bench->open_trace);
+    if (bench->trace)
+        caveats_free(&bench->trace_caveats);
     bench->open_trace = NULL;
     bench->trace = NULL;
 }
@@ -103,7 +107,8 @@ static bool open_trace(struct workbench *bench, const struct sweep_trace *trace,
     if (bench->trace == trace)
         return true;
     close_trace(bench);
-    const struct trace_options reading = {.read_ahead = bench->threads > 1, .listener = bench->listener};
+    caveats_init(&bench->trace_caveats, bench->listener);
+    const struct trace_options reading = {.read_ahead = bench->threads > 1, .listener = &bench->trace_caveats.listener};
     bench->open_trace = trace_open(trace->typed, &reading, error);
     bench->trace = trace;
     return bench->open_trace;
@@ -117,8 +122,9 @@ static bool check_unchanged(struct workbench *bench, ww_error *error)
             fail_at(error, bench->trace->typed, 0, "the trace has changed since the sweep began"));
 }
 
-static bool replay(struct workbench *bench, const struct sweep_trace *trace, struct fan *fan, ww_error *error)
+static bool replay(struct workbench *bench, const struct point *point, struct fan *fan, ww_error *error)
 {
+    const struct sweep_trace *trace = point->trace;
     const bool profiled = !bench->sweep->run.kernels_only;
     const struct observer observer = {.context = fan,
                                       .chip = note_chip,
@@ -130,7 +136,7 @@ static bool replay(struct workbench *bench, const struct sweep_trace *trace, str
                                       .region = profiled ? fan_region : NULL};
     struct timing_options options = run_timing_options(&bench->sweep->run);
     options.threads = bench->threads;
-    options.listener = bench->listener;
+    options.listener = &fan->caveats.listener;
     struct timing_result result;
     if (!open_trace(bench, trace, error) ||
         !timing_replay(bench->open_trace, &fan->members->model, &options, &observer, &result, error) ||
@@ -138,7 +144,10 @@ static bool replay(struct workbench *bench, const struct sweep_trace *trace, str
         close_trace(bench);
         return false;
     }
-    const struct run_ending ending = {.reported_cycles = result.reported_cycles, .trace_identity = trace->identity};
+    caveats_add_all(&fan->caveats, &bench->trace_caveats);
+    caveats_add_all(&fan->caveats, &point->base->caveats);
+    const struct run_ending ending = {
+        .reported_cycles = result.reported_cycles, .trace_identity = trace->identity, .caveats = &fan->caveats};
     return recorders_finish(fan->recorders, fan->count, &ending, error);
 }
 
@@ -148,9 +157,6 @@ static bool reprice(struct workbench *bench, const struct group *group, struct f
     if (!bench->source && !(bench->source = ww_results_open(bench->results->path, WW_READ, error)))
         return false;
     results_guard(bench->source, false);
-    if (bench->sweep->run.interval_cycles != fan->members->model.clock_sample_cycles)
-        notify_warning(bench->listener, "stored points are priced again without their sample periods, so min_w and "
-                                        "max_w are looked for only in their former extremes and their intervals");
     sqlite3_stmt *row = sql_prepare(bench->source, error, "SELECT reported_cycles FROM runs WHERE run_id = %lld",
                                     (long long)group->stored_run_id);
     bool repriced = row && (sql_next(row) || fail(error, "the run that it was to be priced from has been deleted"));
@@ -170,18 +176,20 @@ bool group_store(struct workbench *bench, const struct group *group, ww_error *e
 {
     struct fan fan = {.members = calloc(group->count, sizeof *fan.members),
                       .recorders = calloc(group->count, sizeof *fan.recorders)};
+    caveats_init(&fan.caveats, bench->listener);
     bool stored = (fan.members && fan.recorders) || fail_memory(error);
     for (; stored && fan.count < group->count; fan.count++) {
         fan.recorders[fan.count] = open_member(bench, &group->points[fan.count], &fan.members[fan.count], error);
         stored = fan.recorders[fan.count];
     }
-    stored = stored && (group->stored_run_id ? reprice(bench, group, &fan, error)
-                                             : replay(bench, group->points->trace, &fan, error));
+    stored = stored &&
+             (group->stored_run_id ? reprice(bench, group, &fan, error) : replay(bench, group->points, &fan, error));
     for (size_t i = 0; i < fan.count; i++) {
         recorder_close(fan.recorders[i]);
         free(fan.members[i].label);
         free(fan.members[i].options);
     }
+    caveats_free(&fan.caveats);
     free(fan.members);
     free(fan.recorders);
     return stored;

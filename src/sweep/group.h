@@ -13,7 +13,8 @@ struct workbench {
 
     const struct sweep_trace *trace;
     struct trace *open_trace;
-    ww_results *source; /* reads stored runs */
+    struct caveats trace_caveats; /* a reader may warn only the first time through */
+    ww_results *source;           /* reads stored runs */
 };
 
 void workbench_close(struct workbench *bench);

@@ -17,6 +17,8 @@ static void cache_free(struct input_cache *cache)
 
 void inputs_free(struct inputs *inputs)
 {
+    for (size_t i = 0; i < inputs->models.values.count; i++)
+        caveats_free(&((struct sweep_model *)inputs->models.values.items[i])->caveats);
     cache_free(&inputs->traces);
     cache_free(&inputs->models);
     cache_free(&inputs->energies);
@@ -36,8 +38,7 @@ static void *look_up(struct inputs *inputs, struct input_cache *cache, const cha
     return (number != INTERN_NONE && value && array_push(&cache->values, value)) || fail_memory(error) ? value : NULL;
 }
 
-const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, const ww_listener *listener,
-                                       ww_error *error)
+const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, ww_error *error)
 {
     bool is_new;
     struct sweep_trace *known = look_up(inputs, &inputs->traces, typed, sizeof *known, &is_new, error);
@@ -50,7 +51,7 @@ const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed,
     if (!known->path)
         return fail_memory(error), NULL;
 
-    struct trace *trace = trace_open(typed, &(struct trace_options){.listener = listener}, error);
+    struct trace *trace = trace_open(typed, &(struct trace_options){0}, error);
     const bool identified = trace && trace_identity(trace, known->identity, error);
     if (identified)
         known->summary = *trace_summary(trace);
@@ -58,15 +59,20 @@ const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed,
     return identified ? known : NULL;
 }
 
-const struct ww_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace,
-                                    const ww_run_options *options, ww_error *error)
+struct sweep_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace, const ww_run_options *options,
+                                 ww_error *error)
 {
     char name[PATH_MAX + 32];
     snprintf(name, sizeof name, "%d %u %s", trace->summary.machine, trace->summary.architecture,
              options->model ? options->model : "");
     bool is_new;
-    struct ww_model *model = look_up(inputs, &inputs->models, name, sizeof *model, &is_new, error);
-    return model && (!is_new || run_choose_model(model, &trace->summary, options, error)) ? model : NULL;
+    struct sweep_model *known = look_up(inputs, &inputs->models, name, sizeof *known, &is_new, error);
+    if (!known || !is_new)
+        return known;
+    caveats_init(&known->caveats, options->listener);
+    ww_run_options heard = *options;
+    heard.listener = &known->caveats.listener;
+    return run_choose_model(&known->model, &trace->summary, &heard, error) ? known : NULL;
 }
 
 const struct sweep_energies *inputs_energies(struct inputs *inputs, const struct ww_model *model, ww_error *error)

@@ -2,7 +2,8 @@
 #ifndef SWEEP_INPUTS_H
 #define SWEEP_INPUTS_H
 
-#include "base/intern.h"
+#include "base/caveats.h"
+#include "model/model.h"
 #include "power/energies.h"
 #include "trace/trace.h"
 #include <warpwatt/run.h>
@@ -12,6 +13,11 @@ struct sweep_trace {
     const char *typed, *path;
     struct trace_summary summary;
     char identity[TRACE_IDENTITY_BYTES];
+};
+
+struct sweep_model {
+    struct ww_model model;
+    struct caveats caveats; /* about its choice */
 };
 
 struct sweep_energies {
@@ -33,12 +39,11 @@ struct inputs {
 void inputs_free(struct inputs *inputs);
 
 /* `typed` outlives the inputs. */
-const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, const ww_listener *listener,
-                                       ww_error *error);
+const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, ww_error *error);
 
 /* The model that the options name or the trace chooses. Only that name may differ from call to call. */
-const struct ww_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace,
-                                    const ww_run_options *options, ww_error *error);
+struct sweep_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace, const ww_run_options *options,
+                                 ww_error *error);
 
 const struct sweep_energies *inputs_energies(struct inputs *inputs, const struct ww_model *model, ww_error *error);
 

@@ -59,7 +59,7 @@ bool point_expand(const ww_sweep *sweep, const struct point *point, struct desig
                   ww_error *error)
 {
     space_design(&sweep->space, point->number, design);
-    *model = *point->base;
+    *model = point->base->model;
     return apply_design(model, design, error);
 }
 
@@ -70,7 +70,7 @@ static bool check_point(ww_sweep *sweep, const struct design *design, struct poi
     point->base = inputs_model(&sweep->inputs, point->trace, &options, error);
     if (!point->base)
         return false;
-    struct ww_model model = *point->base;
+    struct ww_model model = point->base->model;
     double volts;
     if (!apply_design(&model, design, error) || !model_check(&model, error) ||
         !run_check_interval(&options, &model, error) || !model_voltage(&model, model.clock_core_mhz, &volts, error))
@@ -110,8 +110,7 @@ static bool add_point(ww_sweep *sweep, struct seen *seen, uint32_t number, ww_er
     const char *file = design.line ? sweep->options.points_path : NULL;
     if (!design.trace)
         return fail_at(error, file, design.line, "no trace is given");
-    struct point point = {
-        number, inputs_trace(&sweep->inputs, design.trace, sweep->options.listener, error), NULL, NULL, {0}};
+    struct point point = {number, inputs_trace(&sweep->inputs, design.trace, error), NULL, NULL, {0}};
     if (!point.trace)
         return fail_at(error, file, design.line, "%s", error->message);
     return (check_point(sweep, &design, &point, error) && keep_if_new(sweep, seen, &design, point, error)) ||

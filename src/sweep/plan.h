@@ -10,7 +10,7 @@
 struct point {
     uint32_t number; /* in the space */
     const struct sweep_trace *trace;
-    const struct ww_model *base; /* before the point's settings */
+    struct sweep_model *base; /* before the point's settings */
     const struct energies *energies;
     struct identity identity;
 };

@@ -2,6 +2,8 @@
  * A change that fails here needs a migration; a counter or a model key may be added, but not renamed. */
 #include "sweep/support.h"
 
+#include <sys/stat.h>
+
 #define DB scratch_path("v1.db")
 
 static void unpack_fixture(void)
@@ -47,6 +49,16 @@ static void assert_priced_again_the_same(void)
                            run, run + 5),
                    "1|1");
     }
+}
+
+Test(format_1, gains_the_columns_that_it_lacks_even_when_it_is_read_only)
+{
+    sql_text(DB, "ALTER TABLE runs DROP COLUMN wall_s");
+    cr_assert_eq(chmod(DB, 0444), 0);
+    cr_assert_str_eq(WARPWATT_OK("query",
+                                 "SELECT count(wall_s) + sum(caveats) AS n FROM runs JOIN run_summary USING (run_id)",
+                                 "--db", DB, "--format", "csv"),
+                     "n\n0\n");
 }
 
 Test(format_1, its_runs_are_priced_again)

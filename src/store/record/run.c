@@ -111,6 +111,7 @@ struct recorder *recorder_open(ww_results *results, const struct run_description
     *recorder = (struct recorder){.run = *description,
                                   .standing = description->energies->standing,
                                   .totals = {.min_w = INFINITY, .max_w = -INFINITY}};
+    caveats_init(&recorder->price_caveats, description->listener);
     if (description->wall_start_s == 0)
         recorder->run.wall_start_s = wall_clock_s();
     if (description->kernels_only)
@@ -127,6 +128,11 @@ struct recorder *recorder_open(ww_results *results, const struct run_description
         return recorder;
     recorder_close(recorder);
     return NULL;
+}
+
+const ww_listener *recorder_price_listener(struct recorder *recorder)
+{
+    return &recorder->price_caveats.listener;
 }
 
 struct observer recorder_observer(struct recorder *recorder)
@@ -155,7 +161,7 @@ static bool record_ending(struct recorder *recorder, const struct run_ending *en
                             REAL_FIELD(energy_j, recorder->totals.group_j[group])),
                         error))
             return false;
-    return add_totals(recorder, ending, error);
+    return record_caveats(recorder, ending, error) && add_totals(recorder, ending, error);
 }
 
 bool recorder_finish(struct recorder *recorder, const struct run_ending *ending, int64_t *run_id, ww_error *error)
@@ -185,6 +191,7 @@ void recorder_close(struct recorder *recorder)
     writer_close(recorder->writer);
     for (size_t i = 0; i < recorder->prices.count; i++)
         free(recorder->prices.items[i]);
+    caveats_free(&recorder->price_caveats);
     array_free(&recorder->prices);
     array_free(&recorder->running);
     array_free(&recorder->codes);

@@ -60,6 +60,7 @@ struct recorder {
     struct chip_record chip;
     struct run_totals totals;
     enum standing standing;
+    struct caveats price_caveats;
 
     ARRAY(struct prices *) prices;
     uint8_t group_of_component[MOST_COMPONENTS];
@@ -93,6 +94,7 @@ bool record_unit(struct recorder *recorder, enum table_id table, uint64_t place,
                  const struct prices *prices, ww_error *error);
 
 bool record_components(struct recorder *recorder, ww_error *error);
+bool record_caveats(struct recorder *recorder, const struct run_ending *ending, ww_error *error);
 
 /* The prices at a kernel's clock and voltage, which are stored when first asked for. */
 const struct prices *prices_for(struct recorder *recorder, const struct kernel_record *kernel, ww_error *error);
