@@ -177,6 +177,7 @@ static void forget_identity(struct ww_model *model)
     parameter_reset(&parameter_table[PARAMETER_model_name], model);
     parameter_reset(&parameter_table[PARAMETER_model_description], model);
     parameter_reset(&parameter_table[PARAMETER_model_checked_against], model);
+    parameter_reset(&parameter_table[PARAMETER_model_time_error_percent], model);
 }
 
 static bool apply_source(struct ww_model *model, struct source *source, ww_error *error)
@@ -242,7 +243,8 @@ bool model_choose(struct ww_model *model, enum machine machine, uint32_t archite
         if (!apply_source(model, &heading, error))
             return false;
         const long away = labs((long)model->model_architecture - (long)architecture);
-        if (model->model_machine == machine && away < distance)
+        const bool names_architecture = heading.lines[PARAMETER_model_architecture]; /* and does not just inherit it */
+        if (model->model_machine == machine && names_architecture && away < distance)
             nearest = asset, distance = away;
     }
     if (!nearest)
