@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "measured/hardware_counters.h"
 #include "model/parameters.h"
-#include "run/hardware_counters.h"
 #include "run/power_cap.h"
 #include <inttypes.h>
 #include <limits.h>

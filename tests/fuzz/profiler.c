@@ -1,5 +1,5 @@
 /* Fuzzes the reader of profilers' exports. */
-#include "profiler/profiler.h"
+#include "measured/profiler.h"
 
 #include <stdlib.h>
 #include <string.h>

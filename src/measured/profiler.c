@@ -1,13 +1,13 @@
 /* The layouts of profilers' exports. A wide one has a row for each launch, under a row of units; a long one has a row
  * for each metric of each launch. */
-#include "profiler/profiler.h"
+#include "measured/profiler.h"
 
 #include "base/decimal.h"
 #include "base/numbers.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "profiler/formulas.h"
-#include "profiler/names.h"
+#include "measured/formulas.h"
+#include "measured/names.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The reader of CSV exports from Nsight Compute (raw and details pages) and nvprof (per launch, or summary). */
-#ifndef PROFILER_PROFILER_H
-#define PROFILER_PROFILER_H
+#ifndef MEASURED_PROFILER_H
+#define MEASURED_PROFILER_H
 
 #include "base/error.h"
 #include "base/intern.h"

@@ -1,4 +1,4 @@
-#include "profiler/profiler.h"
+#include "measured/profiler.h"
 #include "support/program.h"
 #include <criterion/criterion.h>
 #include <math.h>

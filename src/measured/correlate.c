@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/rows.h"
-#include "profiler/profiler.h"
+#include "measured/profiler.h"
 #include "store/database.h"
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The formulas that work our counters out from a profiler's metrics. */
-#include "profiler/formulas.h"
+#include "measured/formulas.h"
 
 #include "base/asset.h"
 #include "base/decimal.h"

@@ -1,10 +1,10 @@
 /* Reads either kind of file into a profile, and finds a launch's entry in it. */
-#include "power/hardware_file.h"
+#include "measured/hardware_file.h"
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "measured/names.h"
 #include "power/counter_rows.h"
-#include "profiler/names.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* An observer that stands between a replay and the next observer, and swaps measured counters in. */
-#include "run/hardware_counters.h"
+#include "measured/hardware_counters.h"
 
 #include "base/numbers.h"
 #include "base/spelling.h"
 #include "base/table.h"
+#include "measured/hardware_file.h"
 #include "power/accelwattch.h"
-#include "power/hardware_file.h"
 #include <math.h>
 #include <string.h>
 

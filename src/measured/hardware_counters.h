@@ -1,6 +1,6 @@
 /* Hardware-counter and hybrid modes: counters that were measured on a GPU take the place of the replay's. */
-#ifndef RUN_HARDWARE_COUNTERS_H
-#define RUN_HARDWARE_COUNTERS_H
+#ifndef MEASURED_HARDWARE_COUNTERS_H
+#define MEASURED_HARDWARE_COUNTERS_H
 
 #include "timing/timing.h"
 #include <warpwatt/run.h>

@@ -1,9 +1,9 @@
 /* A file of counters measured on hardware: a profiler's export, or a table like AccelWattch's hw_perf.csv. */
-#ifndef POWER_HARDWARE_FILE_H
-#define POWER_HARDWARE_FILE_H
+#ifndef MEASURED_HARDWARE_FILE_H
+#define MEASURED_HARDWARE_FILE_H
 
+#include "measured/profiler.h"
 #include "model/model.h"
-#include "profiler/profiler.h"
 
 struct hardware_row {
     const char *benchmark;

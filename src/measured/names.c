@@ -1,6 +1,6 @@
 /* Matching traced kernels to an export's, whose names may be mangled, demangled in the profiler's own style, or cut
  * down to the function's name. */
-#include "profiler/names.h"
+#include "measured/names.h"
 
 #include "base/demangle.h"
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* The formulas of models/profiler-metrics.csv, which work our counters out from a profiler's metrics. */
-#ifndef PROFILER_FORMULAS_H
-#define PROFILER_FORMULAS_H
+#ifndef MEASURED_FORMULAS_H
+#define MEASURED_FORMULAS_H
 
-#include "profiler/profiler.h"
+#include "measured/profiler.h"
 
 struct factor {
     char operation; /* one of + - * / */
