@@ -21,7 +21,7 @@ files_under = $(sort $(shell find $(1) -type f -name '$(2)'))
 objects_of = $(1:%.c=$(BUILD)/obj/%.o)
 
 CLI_SOURCES := $(call files_under,src/cli,*.c)
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(call files_under,src,*.c))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) src/tracer/runtime/%,$(call files_under,src,*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/generated/assets.o
 PROGRAM_OBJECTS := $(call objects_of,$(CLI_SOURCES)) $(BUILD)/libwarpwatt.o
 ASSETS := $(call files_under,models reports,*) $(call files_under,src,*.sql)
