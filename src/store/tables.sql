@@ -62,6 +62,12 @@ CREATE TABLE IF NOT EXISTS kernels (
     PRIMARY KEY (run_id, kernel_id)
 ) WITHOUT ROWID;
 
+-- The named ranges, such as layers and operators, around a launch: the outermost first, joined by '/'.
+CREATE TABLE IF NOT EXISTS kernel_ranges (
+    run_id INTEGER, kernel_id INTEGER, path TEXT,
+    PRIMARY KEY (run_id, kernel_id)
+) WITHOUT ROWID;
+
 -- The sample periods in which a kernel drew its least and its most power.
 CREATE TABLE IF NOT EXISTS kernel_extremes (
     run_id INTEGER, kernel_id INTEGER, extreme TEXT, start_cycle INTEGER, cycles INTEGER, seconds REAL, energy_j REAL,

@@ -35,6 +35,22 @@ FROM (SELECT run_id, kernel_id, component, group_name, seconds,
               WHERE t.run_id = w.run_id AND t.price_id = w.price_id AND t.component_id = c.component_id) AS energy_j
       FROM kernels w CROSS JOIN components c USING (run_id));
 
+-- Each path is walked from its outermost name in, and counts for every range on the way.
+DROP VIEW IF EXISTS range_summary;
+CREATE VIEW range_summary AS
+WITH RECURSIVE steps(run_id, path, name, depth, rest, first_kernel_id, launches, cycles, seconds, energy_j) AS (
+    SELECT run_id, '', '', 0, path || '/', min(kernel_id), count(*), sum(cycles), sum(seconds), sum(energy_j)
+    FROM kernel_ranges CROSS JOIN kernels USING (run_id, kernel_id) GROUP BY run_id, path
+    UNION ALL
+    SELECT run_id, path || '/' || substr(rest, 1, instr(rest, '/') - 1), substr(rest, 1, instr(rest, '/') - 1), depth + 1,
+           substr(rest, instr(rest, '/') + 1), first_kernel_id, launches, cycles, seconds, energy_j
+    FROM steps WHERE rest <> ''
+)
+SELECT run_id, substr(path, 2) AS path, name, depth, min(first_kernel_id) AS first_kernel_id, sum(launches) AS launches,
+       sum(cycles) AS cycles, sum(seconds) AS seconds, sum(energy_j) / sum(seconds) AS avg_w, sum(energy_j) AS energy_j,
+       total(seconds * (rest = '')) AS own_seconds, total(energy_j * (rest = '')) AS own_energy_j
+FROM steps WHERE depth > 0 GROUP BY run_id, steps.path;
+
 DROP VIEW IF EXISTS interval_power;
 CREATE VIEW interval_power AS
 SELECT run_id, start_cycle, cycles, start_s, seconds, sum(energy_j) / seconds AS total_w, sum(energy_j) AS energy_j
