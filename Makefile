@@ -49,6 +49,8 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/generated/commands.def
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(BUILD)/obj/src/modules/%.o: PROJECT_CFLAGS += -DWW_BUILT_IN_MODULE=module_$(subst -,_,$(basename $(@F)))
+
 # Lists of files are written anew on every run, and replaced only when they differ.
 update_with = mkdir -p $(@D) && $(1) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
