@@ -23,14 +23,15 @@ struct code *codes_find(struct codes *codes, const char *name, size_t name_lengt
     return *code;
 }
 
+const char *codes_keep(struct codes *codes, const char *text, size_t length)
+{
+    const uint32_t number = intern(&codes->strings, text, length);
+    return number == INTERN_NONE ? NULL : codes->strings.keys.items[number].bytes;
+}
+
 static bool keep_string(struct codes *codes, const char **string)
 {
-    if (!*string)
-        return true;
-    const uint32_t number = intern(&codes->strings, *string, strlen(*string));
-    if (number != INTERN_NONE)
-        *string = codes->strings.keys.items[number].bytes;
-    return number != INTERN_NONE;
+    return !*string || (*string = codes_keep(codes, *string, strlen(*string)));
 }
 
 struct instruction_key {

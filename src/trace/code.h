@@ -38,6 +38,9 @@ struct codes {
 /* The code of the kernel with this name and architecture, which is empty at first. NULL if memory runs out. */
 struct code *codes_find(struct codes *codes, const char *name, size_t name_length, uint32_t architecture);
 
+/* A copy that lasts as long as the codes. NULL if memory runs out. */
+const char *codes_keep(struct codes *codes, const char *text, size_t length);
+
 /* Adds the instruction unless the code has its equal. Strings are copied, and `operand_count` is worked out. */
 bool codes_add_instruction(struct codes *codes, struct code *code, const struct instruction *instruction,
                            uint32_t *index, ww_error *error);

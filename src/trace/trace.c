@@ -67,6 +67,7 @@ static bool read_architecture(struct trace *trace, ww_error *error)
     if (!first)
         return false;
     trace->summary.architecture = first->launch.architecture;
+    trace->summary.traced_model = first->launch.traced_model;
     launch_close_here(first);
     return true;
 }

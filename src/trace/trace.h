@@ -6,6 +6,7 @@
 #define TRACE_TRACE_H
 
 #include "counters/machine.h"
+#include "trace/detail.h"
 #include <warpwatt/common.h>
 
 enum {
@@ -28,11 +29,12 @@ enum {
 
 /* A static instruction. Two may share a PC, since each called function counts from 0. */
 struct instruction {
-    const char *opcode;   /* with its modifiers */
-    const char *function; /* NULL where the trace names none */
+    const char *opcode;                      /* with its modifiers */
+    const char *function;                    /* NULL where the trace names none */
+    const struct instruction_detail *detail; /* NULL in NVBit's traces */
     uint32_t pc;
     uint32_t source_line; /* 0 without line info */
-    uint32_t width_bytes; /* as the trace gives it */
+    uint32_t width_bytes; /* as the trace gives it; 0 with addresses that NVBit would lack */
     uint32_t word;        /* the encoding, where the trace gives it */
     int64_t immediates[2];
     uint16_t registers[MOST_REGISTERS_LISTED]; /* destinations, then sources */
@@ -72,6 +74,11 @@ struct operand {
     uint64_t base;
     const struct pattern *pattern;
 };
+
+static inline uint64_t operand_value(const struct operand *operand, uint32_t position)
+{
+    return operand->base + (position < operand->pattern->count ? (uint64_t)operand->pattern->offsets[position] : 0);
+}
 
 /* A stretch of one warp's steps, with their operands in order. */
 struct warp_cursor {
@@ -115,6 +122,10 @@ struct launch {
     uint32_t warp_lanes;
     uint64_t stream;
     uint64_t shared_base, local_base;
+    const char *range;        /* the NVTX ranges around it, as "outer/inner", or NULL; lives as long as the trace */
+    const char *traced_model; /* the model that answered the program's queries, or NULL; likewise */
+    bool knows_waits;
+    uint64_t waits_for; /* bit i: the launch i + 1 places earlier must have ended. So must all before those 64. */
     uint32_t socket_cores, cluster_cores; /* Vortex: how many cores share first-level caches, and an L2 */
 };
 
@@ -127,7 +138,8 @@ struct trace_command {
 
 struct trace_summary {
     enum machine machine;
-    uint32_t architecture; /* of the first launch, in the terms of model.architecture */
+    uint32_t architecture;    /* of the first launch, in the terms of model.architecture */
+    const char *traced_model; /* of the first launch, or NULL */
     size_t command_count, launch_count;
 };
 

@@ -87,9 +87,4 @@ static inline void stream_advance(struct replay *replay, struct stream *stream, 
         replay_require(replay, block_advance_warp(stream->block, stream->warp, &stream->cursor, replay->error));
 }
 
-static inline uint64_t operand_value(const struct operand *operand, uint32_t index)
-{
-    return operand->base + (uint64_t)operand->pattern->offsets[index];
-}
-
 #endif

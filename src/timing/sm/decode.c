@@ -80,9 +80,9 @@ static uint32_t mma_multiplies(struct mma_shape shape, enum action action)
     return action == ACTION_GROUP_MMA ? all / WARPGROUP_WARPS : all;
 }
 
-static uint32_t mma_cycles(const struct ww_model *model, const char *opcode, enum action action)
+/* At the tensor core's full rate. */
+static uint32_t mma_cycles(const struct ww_model *model, struct mma_shape shape, enum action action)
 {
-    const struct mma_shape shape = mma_shape(opcode);
     const uint64_t per_cycle = shape.input_bits == 64
                                    ? model->tensor_fp64_fma_per_cycle
                                    : max_u32(model->tensor_fp16_fma_per_cycle * 16 / shape.input_bits, 1);
@@ -90,11 +90,23 @@ static uint32_t mma_cycles(const struct ww_model *model, const char *opcode, enu
     return (uint32_t)max_u64(divide_up(work, per_cycle << shape.is_sparse), 1);
 }
 
+/* Where FP32 sums are throttled, the pipe is held for longer, but the sums themselves take no longer to add. */
+static struct unit_timing mma_timing(const struct ww_model *model, const char *opcode, enum action action)
+{
+    const struct mma_shape shape = mma_shape(opcode);
+    const uint32_t cycles = mma_cycles(model, shape, action);
+    const uint32_t held = cycles * (shape.sums_floats && !shape.is_scaled ? model->tensor_fp32_sum_passes : 1);
+    const bool is_fp4 = shape.sums_floats && shape.input_bits == 4 && model->tensor_fp4_latency_cycles;
+    const uint32_t latency = cycles + (is_fp4 ? model->tensor_fp4_latency_cycles : model->tensor_latency_cycles);
+    return (struct unit_timing){PIPE_TENSOR, held, max_u32(latency, held), COUNTER_stall_tensor};
+}
+
 static void decode_timing(const struct ww_model *model, const struct opcode_class *class, uint32_t index, struct op *op)
 {
-    struct unit_timing timing = unit_timing(model, class->unit);
-    const uint32_t passes = is_mma(class->action) ? mma_cycles(model, op->detail->instruction->opcode, class->action)
-                                                  : max_u32(class->passes, 1);
+    const struct unit_timing timing = is_mma(class->action)
+                                          ? mma_timing(model, op->detail->instruction->opcode, class->action)
+                                          : unit_timing(model, class->unit);
+    const uint32_t passes = is_mma(class->action) ? 1 : max_u32(class->passes, 1);
     op->demand.pipe = (uint8_t)(class->action == ACTION_NOTHING ? PIPE_NONE : timing.pipe);
     op->demand.interval_cycles = (uint16_t)min_u32(timing.interval_cycles * passes, INT16_MAX);
     op->result = stamp_of(timing.latency_cycles + (passes - 1) * timing.interval_cycles, timing.cause, index);
@@ -192,9 +204,10 @@ static enum request_kind request_kind(enum action action)
 }
 
 /* L1 is not coherent, so what must be seen beyond the block goes past it. */
-static bool skips_l1(const struct ww_model *model, const char *opcode, const struct op_detail *detail)
+static bool skips_l1(const struct ww_model *model, enum unit unit, const struct op_detail *detail)
 {
-    const bool is_read_only = has_modifier(opcode, "CONSTANT") || has_modifier(opcode, "CI");
+    const char *opcode = detail->instruction->opcode;
+    const bool is_read_only = unit == UNIT_TEXTURE || has_modifier(opcode, "CONSTANT") || has_modifier(opcode, "CI");
     const bool is_coherent =
         has_modifier(opcode, "STRONG") && !has_modifier(opcode, "CTA") && !has_modifier(opcode, "SM");
     return is_coherent || has_modifier(opcode, "BYPASS") || has_modifier(opcode, "CG") || has_modifier(opcode, "CV") ||
@@ -211,10 +224,17 @@ static void decode_effects(const struct ww_model *model, const struct opcode_cla
     detail->address_lanes = is_matrix ? UINT32_MAX >> (WARP_LANES - 8 * matrix_count(opcode)) : UINT32_MAX;
     detail->route = (uint8_t)route_of(detail->instruction, class);
     detail->request_kind = (uint8_t)request_kind(class->action);
-    detail->skips_l1 = skips_l1(model, opcode, detail);
+    detail->skips_l1 = skips_l1(model, class->unit, detail);
     detail->arrives_only = has_modifier(opcode, "ARV");
     detail->fences_block = has_modifier(opcode, "CTA");
     detail->mbarrier = mbarrier_effect(opcode);
+    if (class->unit == UNIT_TEXTURE) {
+        /* The size of a texel is the texture's, so the opcode does not tell it. */
+        detail->width_bytes =
+            (uint8_t)(detail->instruction->width_bytes ? min_u32(detail->instruction->width_bytes, SECTOR_BYTES) : 4);
+        detail->filter_cycles = (uint16_t)(model->texture_latency_cycles -
+                                           min_u32(model->l1_latency_cycles, model->texture_latency_cycles));
+    }
 }
 
 static enum counter access_counter(enum action action)
@@ -303,6 +323,10 @@ struct op_kind decode(const struct decoder *decoder, struct program *program, ui
                         instruction->has_addresses, decoder->listener);
     class.unit = unit_of(&class);
     struct register_use use = registers_used(instruction, &class);
+    if (class.unit == UNIT_TEXTURE && !instruction->has_addresses && class.action != ACTION_COMPUTE) {
+        detail->lacks_addresses = true;
+        class.action = ACTION_COMPUTE;
+    }
     if (class.action == ACTION_GROUP_MMA)
         use.result.count = 0; /* its sums stay in the tensor core's hands until the group is waited for */
 

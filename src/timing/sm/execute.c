@@ -108,7 +108,7 @@ void execute(struct sm *sm, const struct execution *execution)
     if (!execution->mask) {
         if (execution->op->detail->is_local)
             compute(sm, execution);
-    } else if (execution->op->demand.pipe == PIPE_MEMORY) {
+    } else if (execution->op->demand.pipe == PIPE_MEMORY || execution->op->detail->route == ROUTE_GLOBAL) {
         lsu_execute(sm, execution);
     } else {
         synchronize(sm, execution);

@@ -33,9 +33,11 @@ ALWAYS_INLINE uint64_t admit(struct sm *sm, const struct execution *execution, u
     const uint64_t addressed = max_u64(execution->cycle, queue->address_free_cycle);
     const uint64_t turn = max_u64(execution->cycle * CYCLE_TICKS, sm->lsu.free_tick);
     const uint64_t start = max_u64(addressed, turn / CYCLE_TICKS);
-    queue->address_free_cycle = addressed + model->lsu_address_interval_cycles;
     sm->lsu.free_tick = turn + max_u32(passes * CYCLE_TICKS, least_ticks);
+    if (UNLIKELY(execution->op->demand.pipe == PIPE_TEXTURE))
+        return turn / CYCLE_TICKS; /* it has waited in a pipe of its own */
 
+    queue->address_free_cycle = addressed + model->lsu_address_interval_cycles;
     queue->left_cycles[queue->oldest] = start;
     queue->oldest = queue->oldest + 1 < model->lsu_queue_entries ? queue->oldest + 1 : 0;
     subcore->pipe_free[PIPE_MEMORY] = max_u64(queue->left_cycles[queue->oldest], execution->cycle + 1);
@@ -102,7 +104,7 @@ ALWAYS_INLINE void complete_load(struct sm *sm, const struct load *load, uint32_
         if (tenant_block(sm, load->tenancy))
             execute_finish_copy(sm, warp, load->ticket, ready);
     } else if (warp->cursor.step && warp->board[op->writes[0]] == awaited) { /* or the warp has ended */
-        warp_write_results(warp, op, ready);
+        warp_write_results(warp, op, ready + stamp_delay(op->detail->filter_cycles));
         if (warp->blocker == awaited)
             warp_wake(sm, warp);
     }
@@ -143,7 +145,7 @@ ALWAYS_INLINE void queue_load(struct sm *sm, const struct execution *execution, 
     else if (UNLIKELY(execution->op->action == ACTION_ASYNC_COPY))
         execute_finish_copy(sm, warp, load->ticket, l1_leave(l1, load));
     else
-        warp_write_results(warp, execution->op, l1_leave(l1, load));
+        warp_write_results(warp, execution->op, l1_leave(l1, load) + stamp_delay(execution->op->detail->filter_cycles));
 }
 
 /* While a request waits for a miss register, no memory instruction issues. */

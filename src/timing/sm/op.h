@@ -86,8 +86,10 @@ struct op_detail {
     uint8_t write_count;
     uint8_t bank_conflicts; /* extra cycles to read its registers, if none is reused */
     bool skips_l1;
-    bool is_local;     /* no other sub-core can tell when it issued */
-    bool arrives_only; /* BAR.ARV */
+    bool lacks_addresses;   /* a texture or surface access that can only be taken to hit */
+    uint16_t filter_cycles; /* from L1 to the result of a texture or surface access */
+    bool is_local;          /* no other sub-core can tell when it issued */
+    bool arrives_only;      /* BAR.ARV */
     uint8_t request_kind;
     uint16_t writes[MOST_WRITES], waits[MOST_WAITS]; /* all of them, the usual ones first */
     uint16_t sources[BANKED_OPERANDS];               /* by position, for the reuse cache; REGISTER_ZERO if none */

@@ -75,10 +75,12 @@ struct mma_shape mma_shape(const char *opcode)
         .k = 8,
         .input_bits = mma_input_bits(opcode),
         .is_sparse = has_modifier(opcode, "SP"),
+        .is_scaled = has_modifier(opcode, "SF"),
         .is_step = strstr(opcode, ".STEP") != NULL,
     };
     const bool is_half = (opcode[0] == 'H' || opcode[0] == 'Q') && !has_modifier(opcode, "F32");
     shape.result_bits = shape.input_bits == 64 ? 64 : is_half ? 16 : 32;
+    shape.sums_floats = shape.result_bits == 32 && opcode[0] != 'I' && opcode[0] != 'B';
 
     const char *digits = strpbrk(opcode, "0123456789");
     char *rest;
@@ -176,6 +178,10 @@ static struct register_span span_of(uint16_t first, uint32_t count)
 static uint32_t listed_results(const struct instruction *instruction, const struct opcode_class *class)
 {
     const bool only_reads = class->unit == UNIT_CONTROL || class->action == ACTION_BARRIER;
+    /* Since Volta a texture fetch names two results. The first is for a third and fourth channel, and usually RZ. */
+    if (class->unit == UNIT_TEXTURE && instruction->destination_count && instruction->source_count &&
+        instruction->registers[0] == REGISTER_ZERO && class->action == ACTION_LOAD)
+        return 2;
     if (instruction->destination_count)
         return only_reads ? 0 : 1;
     const char *opcode = instruction->opcode;
@@ -190,7 +196,8 @@ struct register_use registers_used(const struct instruction *instruction, const 
     const uint32_t results = listed_results(instruction, class);
     const uint32_t listed = (uint32_t)instruction->destination_count + instruction->source_count;
 
-    struct register_use use = {.result = span_of(results ? instruction->registers[0] : REGISTER_ZERO, widths.result)};
+    const uint16_t result = results ? instruction->registers[results - 1] : REGISTER_ZERO;
+    struct register_use use = {.result = span_of(result, widths.result)};
     for (uint32_t i = results; i < listed; i++, use.source_count++) {
         const uint32_t width = use.source_count < COUNT_OF(widths.sources) ? widths.sources[use.source_count] : 1;
         use.sources[use.source_count] = span_of(instruction->registers[i], width);

@@ -30,7 +30,9 @@ struct mma_shape {
     uint32_t m, n, k;
     uint32_t input_bits, result_bits;
     bool is_sparse;
-    bool is_step; /* one of the steps into which Volta cuts an MMA */
+    bool sums_floats; /* in single precision */
+    bool is_scaled;   /* each block of its inputs has a scale factor */
+    bool is_step;     /* one of the steps into which Volta cuts an MMA */
 };
 
 struct mma_shape mma_shape(const char *opcode);

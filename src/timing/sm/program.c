@@ -69,6 +69,17 @@ static void check_for_values(struct decoder *decoder, const struct op_detail *de
                    "time and its cycles are too few; trace it with ALLOW_REG_VAL_TRACING=1");
 }
 
+static void check_for_addresses(struct decoder *decoder, const struct op_detail *detail)
+{
+    if (!detail->lacks_addresses || decoder->has_warned_of_textures)
+        return;
+    decoder->has_warned_of_textures = true;
+    notify_warning(decoder->listener,
+                   "the trace holds no addresses for its texture and surface accesses (%.40s), so they all hit in L1; "
+                   "their traffic, its time and its energy are missing",
+                   detail->instruction->opcode);
+}
+
 bool program_extend(struct decoder *decoder, struct program *program, uint32_t count)
 {
     if (!make_room(program, count))
@@ -81,6 +92,7 @@ bool program_extend(struct decoder *decoder, struct program *program, uint32_t c
             return false;
         const struct op_kind kind = decode(decoder, program, index, op, detail);
         check_for_values(decoder, detail);
+        check_for_addresses(decoder, detail);
         const uint32_t number = intern(&program->kinds, &kind, sizeof kind);
         op->kind = (uint16_t)number;
         op->site = (uint32_t)decoder->sites.count;

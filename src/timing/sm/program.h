@@ -37,7 +37,7 @@ struct decoder {
     ARRAY(struct program *) programs; /* by code number, twice: observed, and not */
     ARRAY(struct site) sites;
     uint32_t observed_codes;
-    bool has_warned_of_values;
+    bool has_warned_of_values, has_warned_of_textures;
     struct arena arena;
 };
 

@@ -59,11 +59,6 @@ struct execution {
     uint64_t cycle;
 };
 
-static inline uint64_t operand_value(const struct operand *operand, uint32_t position)
-{
-    return operand->base + (position < operand->pattern->count ? (uint64_t)operand->pattern->offsets[position] : 0);
-}
-
 /* The first of the register values that the trace recorded with it. They are its last operand. */
 static inline uint64_t first_value(const struct execution *execution)
 {

@@ -7,7 +7,7 @@
 struct header {
     struct launch launch;
     struct dialect dialect;
-    struct line name;
+    struct line name, range, traced_model;
 };
 
 enum value_kind { VALUE_NAME, VALUE_U32, VALUE_U64, VALUE_SIGNED, VALUE_ADDRESS, VALUE_DIMENSIONS, VALUE_VERSION };
@@ -17,7 +17,7 @@ static const char *const value_descriptions[] = {
     [VALUE_U32] = "a whole number",
     [VALUE_U64] = "a whole number",
     [VALUE_SIGNED] = "a whole number",
-    [VALUE_ADDRESS] = "an address in hex",
+    [VALUE_ADDRESS] = "a number in hex",
     [VALUE_DIMENSIONS] = "three sizes above 0, such as (256,1,1)",
     [VALUE_VERSION] = "a version number",
 };
@@ -38,6 +38,9 @@ static const struct key {
     {"cuda stream id", offsetof(struct header, launch.stream), VALUE_SIGNED, false},
     {"shmem base_addr", offsetof(struct header, launch.shared_base), VALUE_ADDRESS, false},
     {"local mem base_addr", offsetof(struct header, launch.local_base), VALUE_ADDRESS, false},
+    {"nvtx range", offsetof(struct header, range), VALUE_NAME, false},
+    {"traced for", offsetof(struct header, traced_model), VALUE_NAME, false},
+    {"waits for", offsetof(struct header, launch.waits_for), VALUE_ADDRESS, false},
     {"accelsim tracer version", offsetof(struct header, dialect.tracer_version), VALUE_VERSION, false},
     {"enable lineinfo", offsetof(struct header, dialect.has_line_info), VALUE_U32, false},
 };
@@ -111,6 +114,7 @@ static bool parse_line(struct header *header, const char *at, const char *end, u
         if (strlen(key->name) != name.length || strncasecmp(key->name, name.text, name.length) != 0)
             continue;
         *keys_seen |= 1U << (key - keys);
+        header->launch.knows_waits |= key->offset == offsetof(struct header, launch.waits_for);
         if (!parse_value(key->kind, equals + 1, end, (char *)header + key->offset))
             return fail(error, "the value of \"%s\" should be %s", key->name, value_descriptions[key->kind]);
     }
@@ -139,5 +143,10 @@ bool header_parse(struct open_launch *launch, ww_error *error)
             return fail_at(error, file, line_number, "the header ends without a line \"-%s = ...\"", keys[i].name);
     launch->launch = header.launch;
     launch->dialect = header.dialect;
+    struct codes *codes = &launch->trace->codes;
+    if ((header.range.length && !(launch->launch.range = codes_keep(codes, header.range.text, header.range.length))) ||
+        (header.traced_model.length &&
+         !(launch->launch.traced_model = codes_keep(codes, header.traced_model.text, header.traced_model.length))))
+        return fail_memory(error);
     return launch_find_code(launch, header.name.text, header.name.length, error);
 }

@@ -173,7 +173,7 @@ static size_t spell(struct speller *speller, const struct spelled_step *what, ui
         out = put_number(out, instruction->source_line);
     out = put_digits(put_hex(out, instruction->pc, 4), what->step.mask, 16, MASK_DIGITS);
     out = put_middle(speller, out, what->step.instruction);
-    if (instruction->has_addresses && !instruction->has_bulk)
+    if (instruction->has_addresses && instruction->width_bytes && !instruction->has_bulk)
         out = put_addresses(out, what->operands[0], what->step.mask, style);
     for (uint32_t i = 0; i < instruction->immediate_count; i++)
         out = put_signed(out, (uint64_t)instruction->immediates[i]);
@@ -251,6 +251,55 @@ static bool write_noted(struct speller *speller, const struct spelled_step *what
            bytes_append_line(text, note->bytes + head_bytes, note->length - head_bytes);
 }
 
+static bool append_spelled(const struct speller *speller, const char *end, byte_array *text)
+{
+    return bytes_append(text, speller->spelled, (size_t)(end - speller->spelled));
+}
+
+/* The fields after a bulk copy's width. Bytes that no transfer accounts for lie outside the tensor. */
+static bool write_bulk_fields(struct speller *speller, uint32_t width, const struct operand *operands, byte_array *text)
+{
+    const struct operand transfers = operands[0], values = operands[1];
+    const uint64_t ranks = operand_value(&values, BULK_MULTICAST_RANKS), bytes = operand_value(&values, BULK_BYTES);
+    const uint64_t inside = min_u64((uint64_t)transfers.pattern->count * width, bytes);
+    char *out = put_number(put_address(speller->spelled, operand_value(&values, BULK_MBARRIER), 0), ranks != 0);
+    out = ranks ? put_address(out, ranks, 0) : out;
+    out = put_number(put_number(put_number(out, inside), bytes - inside), TRANSFERS_LISTED);
+    bool written = append_spelled(speller, put_number(out, transfers.pattern->count), text);
+    for (uint32_t i = 0; written && i < transfers.pattern->count; i++)
+        written = append_spelled(speller, put_address(speller->spelled, operand_value(&transfers, i), 0), text);
+    return written && bytes_append_line(text, "0 0 NoVal ", strlen("0 0 NoVal "));
+}
+
+/* Registers whose values were not kept are written as 0. */
+static bool write_values(struct speller *speller, const struct instruction *instruction, struct operand values,
+                         byte_array *text)
+{
+    const bool is_barrier = strncmp(instruction->opcode, "BAR", strlen("BAR")) == 0;
+    char *out = stpcpy(speller->spelled, "Val ");
+    for (uint32_t group = 0; group < (uint32_t)instruction->destination_count + instruction->source_count; group++) {
+        const bool is_kept = is_barrier || group == instruction->destination_count + 1U;
+        const uint32_t count = is_kept ? values.pattern->count : 1;
+        out = put_number(out, count);
+        for (uint32_t i = 0; i < count; i++)
+            out = put_hex(out, is_kept ? operand_value(&values, i) : 0, MASK_DIGITS);
+    }
+    return bytes_append_line(text, speller->spelled, (size_t)(out - speller->spelled));
+}
+
+/* A step that was never text has no note, even if it has the fields that spell() leaves out. */
+static bool write_unnoted(struct speller *speller, const struct spelled_step *what, byte_array *text)
+{
+    const struct instruction *instruction = code_instruction(speller->code, what->step.instruction);
+    if (!instruction->has_bulk && !instruction->has_value)
+        return bytes_append_line(text, speller->spelled, spell(speller, what, speller->usual_style));
+    if (!bytes_append(text, speller->spelled, spell(speller, what, speller->usual_style & ~(uint32_t)STYLE_NO_VALUE)))
+        return false;
+    return instruction->has_bulk && instruction->has_addresses
+               ? write_bulk_fields(speller, instruction->width_bytes, what->operands, text)
+               : write_values(speller, instruction, what->operands[instruction->operand_count - 1], text);
+}
+
 bool speller_write(struct speller *speller, const struct stretch *stretch, struct dimensions block, uint32_t warp,
                    byte_array *text, ww_error *error)
 {
@@ -261,7 +310,7 @@ bool speller_write(struct speller *speller, const struct stretch *stretch, struc
     for (uint32_t i = 0; written && i < stretch->step_count; i++) {
         what.step = stretch->steps[i];
         if (!note || note->step != i)
-            written = bytes_append_line(text, speller->spelled, spell(speller, &what, speller->usual_style));
+            written = write_unnoted(speller, &what, text);
         for (; written && note && note->step == i; note = notes_take(&notes))
             written = write_noted(speller, &what, note, text);
         what.operands += code_instruction(speller->code, what.step.instruction)->operand_count;

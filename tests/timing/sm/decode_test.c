@@ -116,3 +116,30 @@ Test(decode, an_unknown_opcode_is_classed_by_its_name_with_one_warning)
     assert_contains(run->warnings, "FWOBBLE");
     cr_expect_eq(strchr(run->warnings, '\n')[1], '\0');
 }
+
+static uint64_t mma_spacing(const char *model, const char *opcode, bool is_chain)
+{
+    const char *script = "kernel architecture=70; R32 = %s R4 R12 R32; R%d = %s R4 R12 R%d";
+    const int sums = is_chain ? 32 : 40;
+    const struct replay *run = replay(text_of(script, opcode, sums, opcode, sums), text_of("model=%s", model));
+    return run->issues.items[1].cycle - run->issues.items[0].cycle;
+}
+
+Test(decode, a_geforce_runs_fp32_sums_at_half_rate)
+{
+    /* 4,096 operations every 32 cycles on 512 tensor cores at 2.52 GHz are 165 TFLOP/s. */
+    expect_equal(mma_spacing("rtx4090", "HMMA.16816.F32", false), 32);
+    expect_equal(mma_spacing("rtx4090", "HMMA.16816.F16", false), 16);
+    expect_equal(mma_spacing("rtx4090", "HMMA.1688.F32.TF32", false), 32);
+    expect_equal(mma_spacing("rtx4090", "QMMA.16832.F32.E4M3.E4M3", false), 32);
+    expect_equal(mma_spacing("rtx4090", "IMMA.16832.S8.S8", false), 16);
+    expect_equal(mma_spacing("rtx5090", "QMMA.SF.16832.F32.E4M3.E4M3.E8", false), 16);
+    expect_equal(mma_spacing("a100", "HMMA.16816.F32", false), mma_spacing("a100", "HMMA.16816.F16", false));
+}
+
+Test(decode, dependent_mmas_take_their_measured_time_on_sm_120)
+{
+    expect_equal(mma_spacing("rtx5090", "HMMA.16816.F32", true), 35);
+    expect_equal(mma_spacing("rtx5090", "QMMA.16832.F32.E4M3.E4M3", true), 35);
+    expect_equal(mma_spacing("rtx5090", "OMMA.SF.16864.F32.E2M1.E2M1.E8", true), 29);
+}
