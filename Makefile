@@ -2,15 +2,10 @@
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
-# Whether the program holds its own copy of the libraries, which saves loading them at every start.
-STATIC ?= yes
 WARNINGS = -Wall -Wextra $(if $(IS_CLANG),,-Wconversion)
 PROJECT_CFLAGS := -std=c17 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/generated -pthread -fPIC -fvisibility=hidden \
 	-ffp-contract=off
-EMBEDDABLE_LIBRARIES := -larchive -lzstd -lz -lsqlite3 -lcsv -linih -lexpat
-SYSTEM_LIBRARIES := -lxxhash -lnlopt -liberty -lm -pthread
-LIBRARIES := $(EMBEDDABLE_LIBRARIES) $(SYSTEM_LIBRARIES)
-STATIC_LIBRARIES := -Wl,-Bstatic $(EMBEDDABLE_LIBRARIES) -llzma -Wl,-Bdynamic $(SYSTEM_LIBRARIES)
+LIBRARIES := -larchive -lzstd -lz -lsqlite3 -lcsv -linih -lexpat -lxxhash -lnlopt -liberty -lm -pthread
 OBJCOPY ?= objcopy
 CLANG ?= clang
 VERSION := $(shell sed -n 's/.*define WW_VERSION "\(.*\)"/\1/p' include/warpwatt/common.h)
@@ -25,6 +20,7 @@ LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) src/tracer/runtime/%,$(call files
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/generated/assets.o
 PROGRAM_OBJECTS := $(call objects_of,$(CLI_SOURCES)) $(BUILD)/libwarpwatt.o
 ASSETS := $(call files_under,models reports,*) $(call files_under,src,*.sql)
+MODULES := $(subst -,_,$(basename $(notdir $(sort $(wildcard src/modules/*.c)))))
 COMMANDS := $(basename $(notdir $(wildcard src/cli/commands/*.c)))
 
 .DELETE_ON_ERROR:
@@ -32,7 +28,7 @@ COMMANDS := $(basename $(notdir $(wildcard src/cli/commands/*.c)))
 all: $(BUILD)/warpwatt $(BUILD)/libwarpwatt.a $(BUILD)/$(SONAME)
 
 $(BUILD)/warpwatt: $(PROGRAM_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(if $(filter yes,$(STATIC)),$(STATIC_LIBRARIES),$(LIBRARIES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 # The whole library as one object that shows only its API, even to the command line.
 $(BUILD)/libwarpwatt.o: $(LIBRARY_OBJECTS)
@@ -54,7 +50,10 @@ $(BUILD)/obj/src/modules/%.o: PROJECT_CFLAGS += -DWW_BUILT_IN_MODULE=module_$(su
 # Lists of files are written anew on every run, and replaced only when they differ.
 update_with = mkdir -p $(@D) && $(1) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
-$(BUILD)/generated/commands.def: FORCE
+$(BUILD)/generated/modules.def: FORCE
+	@$(call update_with,printf 'MODULE(%s)\n' $(MODULES))
+
+$(BUILD)/generated/commands.def: FORCE | $(BUILD)/generated/modules.def
 	@$(call update_with,printf 'COMMAND(%s)\n' $(COMMANDS))
 
 $(BUILD)/generated/assets.c: FORCE

@@ -14,7 +14,7 @@ setup-checks: setup
 	@sh mk/packages.sh $(CHECK_PACKAGES)
 
 # Whatever compiles waits for one of these, and so for the packages, even under -j.
-$(BUILD)/generated/commands.def $(BUILD)/generated/assets.c $(EMPTY_DATABASE).inc: \
+$(BUILD)/generated/commands.def $(BUILD)/generated/assets.c: \
 	| $(filter setup setup-checks,$(MAKECMDGOALS))
 
 demo: $(BUILD)/warpwatt

@@ -29,10 +29,10 @@ test-clang:
 
 sanitize:
 	$(SANITIZER_OPTIONS) $(FIXED_ADDRESSES) \
-		$(MAKE) test BUILD=$(BUILD)/asan STATIC=no CFLAGS='$(SANITIZE_CFLAGS)'
+		$(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE_CFLAGS)'
 
 # Criterion cannot run under ThreadSanitizer, which owns the addresses that it maps. So only the program is watched.
 sanitize-threads: $(BUILD)/tests $(EXAMPLE) $(BUILD)/generate
-	$(MAKE) $(BUILD)/tsan/warpwatt BUILD=$(BUILD)/tsan STATIC=no CFLAGS='-O1 -g -fsanitize=thread'
+	$(MAKE) $(BUILD)/tsan/warpwatt BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
 	$(SANITIZER_OPTIONS) $(FIXED_ADDRESSES) sh tests/threads/run.sh $(BUILD)/tsan/warpwatt $(BUILD)/generate
 	$(SANITIZER_OPTIONS) WARPWATT=$(abspath $(BUILD)/tsan/warpwatt) $(FIXED_ADDRESSES) $(RUN_TESTS)

@@ -6,9 +6,19 @@
 
 typedef struct ww_model ww_model;
 
+/* Shared objects whose modules a model's keys may choose (see module.h). Their code runs with all the program's rights,
+ * and stays loaded until it ends. Nothing but this loads code: no model file and no database does. */
+typedef struct ww_plugins {
+    const char *const *paths;
+    size_t count;
+} ww_plugins;
+
 /* A built-in model or a file, with the `settings` applied. Each is "SECTION.KEY=VALUE". */
 WW_API ww_model *ww_model_open(const char *name_or_path, const char *const *settings, size_t setting_count,
                                ww_error *error);
+
+/* The same with plug-ins, and before any settings. */
+WW_API ww_model *ww_model_open_with(const char *name_or_path, ww_plugins plugins, ww_error *error);
 
 /* A model of the GPU that Accel-Sim's files describe; `trace_config` may be NULL. The listener is warned of the options
  * that have no use. */

@@ -2,6 +2,7 @@
 #ifndef WARPWATT_RUN_H
 #define WARPWATT_RUN_H
 
+#include <warpwatt/model.h>
 #include <warpwatt/results.h>
 
 #define WW_INTERVAL_KERNEL UINT64_MAX
@@ -14,6 +15,8 @@ typedef struct ww_run_options {
     const char *const *settings; /* each "SECTION.KEY=VALUE" */
     size_t setting_count;
     const char *energies; /* a built-in name or a file; by default the model's own */
+    ww_plugins plugins;
+    const ww_model *opened_model; /* in place of `model` and `plugins` */
 
     /* What is replayed */
     const char *kernels; /* positions from 1, ranges and parts of names, as "1,4-9,gemm" */
@@ -46,7 +49,8 @@ WW_API bool ww_run(ww_results *results, const char *trace, const ww_run_options 
                    ww_error *error);
 
 /* Prices a stored run again, as a new run, without a replay. Of the options it takes `label`, `energies` (by default
- * those that the run was priced with), `settings` of the section [power], `threads` and `listener`. */
+ * those that the run was priced with), `settings` of the section [power], the `plugins` that the run used,
+ * `threads` and `listener`. */
 WW_API bool ww_run_reprice(ww_results *results, int64_t original_id, const ww_run_options *options, int64_t *run_id,
                            ww_error *error);
 

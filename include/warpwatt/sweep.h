@@ -19,6 +19,7 @@ typedef struct ww_sweep_options {
     /* For every point, as in ww_run_options */
     const char *const *settings;
     size_t setting_count;
+    ww_plugins plugins;
     const char *energies, *kernels;
     bool warm_up, overlap;
     uint32_t repeat;

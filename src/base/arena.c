@@ -5,14 +5,39 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE_BYTES = 64, FIRST_PAGE_BYTES = 1024, LARGEST_PAGE_BYTES = 1 << 20 };
+enum { CACHE_LINE_BYTES = 64, FIRST_PAGE_BYTES = 1024, SMALL_PAGE_BYTES = 256 << 10, HUGE_PAGE_BYTES = 2 << 20 };
 
 struct arena_page {
     struct arena_page *previous;
     size_t capacity;
     unsigned char bytes[];
 };
+
+/* Host tuning: a large arena lies on huge pages. A replay touches some 30 MB of SMs and cache tags all over, and taken
+ * 4 KiB at a time the page faults would cost a fifth of a short run. */
+static struct arena_page *new_page(size_t capacity)
+{
+    struct arena_page *page;
+    if (capacity <= SMALL_PAGE_BYTES) {
+        page = calloc(1, sizeof *page + capacity);
+    } else {
+        const size_t bytes = divide_up(sizeof *page + capacity, HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES;
+        char *start = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED)
+            return NULL;
+        const size_t lead = -(uintptr_t)start % HUGE_PAGE_BYTES;
+        munmap(start, lead);
+        munmap(start + lead + bytes, HUGE_PAGE_BYTES - lead);
+        page = (void *)(start + lead);
+        madvise(page, bytes, MADV_HUGEPAGE);
+        capacity = bytes - sizeof *page;
+    }
+    if (page)
+        page->capacity = capacity;
+    return page;
+}
 
 void *arena_allocate(struct arena *arena, size_t count, size_t item_bytes)
 {
@@ -22,12 +47,11 @@ void *arena_allocate(struct arena *arena, size_t count, size_t item_bytes)
     const size_t alignment = bytes >= CACHE_LINE_BYTES ? CACHE_LINE_BYTES : alignof(max_align_t);
 
     if (!arena->page || arena->page->capacity - arena->used < bytes + alignment) {
-        const size_t usual = arena->page ? min_u64(2 * arena->page->capacity, LARGEST_PAGE_BYTES) : FIRST_PAGE_BYTES;
-        const size_t capacity = max_u64(usual, bytes + alignment);
-        struct arena_page *page = calloc(1, sizeof *page + capacity);
+        const size_t usual = arena->page ? min_u64(2 * arena->page->capacity, HUGE_PAGE_BYTES / 2) : FIRST_PAGE_BYTES;
+        struct arena_page *page = new_page(max_u64(usual, bytes + alignment));
         if (!page)
             return NULL;
-        *page = (struct arena_page){arena->page, capacity};
+        page->previous = arena->page;
         *arena = (struct arena){page, 0};
     }
     const size_t start = arena->used + (-(uintptr_t)(arena->page->bytes + arena->used) & (alignment - 1));
@@ -45,7 +69,10 @@ void arena_free(struct arena *arena)
 {
     while (arena->page) {
         struct arena_page *previous = arena->page->previous;
-        free(arena->page);
+        if (arena->page->capacity <= SMALL_PAGE_BYTES)
+            free(arena->page);
+        else
+            munmap(arena->page, sizeof *arena->page + arena->page->capacity);
         arena->page = previous;
     }
 }

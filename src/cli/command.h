@@ -5,6 +5,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include <warpwatt/model.h>
 #include <warpwatt/results.h>
 
 enum { EXIT_USAGE = 2 };
@@ -27,6 +28,8 @@ struct command_option {
 #define OPTION_MODEL {.name = "model", .value = "MODEL", \
                       .help = "A built-in model or an INI file (default: by the trace's architecture)"}
 #define OPTION_SET {.name = "set", .value = "SECTION.KEY=VALUE", .repeats = true, .help = "Change one key of the model"}
+#define OPTION_PLUGIN {.name = "plugin", .value = "FILE", .repeats = true, \
+                       .help = "Load a module from this shared object, so that the model's keys can choose it"}
 #define OPTION_ENERGIES {.name = "energies", .value = "ENERGIES", \
                          .help = "Built-in energies or a CSV file (default: the model's own)"}
 #define OPTION_LABEL {.name = "label", .value = "TEXT", .help = "A name for the new run"}
@@ -81,6 +84,7 @@ double option_real(const struct call *call, const char *name, double least, doub
 
 const char *option_database(const struct call *call); /* --db or its default */
 uint32_t option_threads(const struct call *call);     /* --threads, or the number of usable cores */
+ww_plugins option_plugins(const struct call *call);
 uint32_t option_repeat(const struct call *call);
 uint64_t option_interval(const struct call *call); /* as ww_run_options takes it */
 

@@ -1,5 +1,4 @@
 /* Finds the command, runs it, and turns its result into an exit status. */
-#include "cli/heap.h"
 #include "cli/help.h"
 #include "cli/parse.h"
 
@@ -47,7 +46,6 @@ static int run_command_line(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    heap_prepare();
     signal(SIGPIPE, SIG_DFL);                   /* a closed pipe ends the program quietly, whatever the parent chose */
     signal(SIGXFSZ, SIG_IGN);                   /* a file size limit is reported, as a full disk is */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* its statistics take a lock for each allocation */

@@ -72,6 +72,12 @@ uint32_t option_threads(const struct call *call)
     return (uint32_t)option_integer(call, "threads", 1, MOST_THREADS, (uint64_t)cores);
 }
 
+ww_plugins option_plugins(const struct call *call)
+{
+    const struct words paths = option_values(call, "plugin");
+    return (ww_plugins){paths.items, paths.count};
+}
+
 uint32_t option_repeat(const struct call *call)
 {
     return (uint32_t)option_integer(call, "repeat", 1, MOST_REPEATS, 1);

@@ -43,12 +43,12 @@ bool ww_model_keys(const ww_output *output, ww_error *error)
         return false;
     struct ww_model defaults;
     model_defaults(&defaults);
-    for (const struct parameter *parameter = parameter_table; parameter < parameter_table + PARAMETER_COUNT;
-         parameter++) {
+    const struct parameter *parameter;
+    for (size_t i = 0; (parameter = model_parameter(&defaults, i)); i++) {
         rows_text(rows, parameter->name);
         rows_text(rows, machines_of(parameter).text);
         rows_text(rows, parameter_value(parameter, &defaults).text);
-        rows_text(rows, parameter_range(parameter).text);
+        rows_text(rows, parameter_range(parameter, &defaults).text);
         rows_text(rows, parameter->meaning);
     }
     return rows_close(rows, error);
@@ -62,13 +62,14 @@ void ww_model_write_manual(FILE *stream)
         stream);
     struct ww_model defaults;
     model_defaults(&defaults);
-    const struct parameter_order order = parameters_by_section();
-    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
+    const struct parameter_order order = parameters_by_section(&defaults);
+    for (size_t i = 0; order.at[i]; i++) {
         const struct parameter *parameter = order.at[i];
         if (!i || strcmp(parameter->section, order.at[i - 1]->section) != 0)
             fprintf(stream, "\n## [%s]\n\n| key | machines | default | values | meaning |\n|---|---|---|---|---|\n",
                     parameter->section);
         fprintf(stream, "| `%s` | %s | %s | %s | %s |\n", parameter->key, machines_of(parameter).text,
-                parameter_value(parameter, &defaults).text, parameter_range(parameter).text, parameter->meaning);
+                parameter_value(parameter, &defaults).text, parameter_range(parameter, &defaults).text,
+                parameter->meaning);
     }
 }

@@ -1,6 +1,7 @@
 /* Combinations of values that no machine can have. Each message names the keys that disagree. */
 #include "base/error.h"
 #include "model/derived.h"
+#include "model/modules.h"
 
 enum { MOST_CORE_CYCLES_PER_CYCLE = 100 };
 enum { MOST_WARPS_PER_SCHEDULER = 64, LINE_BYTES = 128, LINES_PER_KIB = 1024 / LINE_BYTES };
@@ -102,6 +103,8 @@ static bool check_code_caches(const struct ww_model *model, ww_error *error)
 
 bool model_check(const struct ww_model *model, ww_error *error)
 {
+    if (!modules_check(model, error))
+        return false;
     if (model->model_machine == MACHINE_PULP)
         return check_code_caches(model, error);
     if (!check_clock("clock.dram_mhz", model->clock_dram_mhz, model, error))

@@ -6,7 +6,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "model/ini.h"
-#include "model/parameters.h"
+#include "model/modules.h"
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -21,7 +21,7 @@ struct source {
     bool built_in;
     enum ini_extent extent;
     unsigned descendants;
-    uint64_t lines[PARAMETER_COUNT]; /* where it sets each parameter, or 0 */
+    uint64_t lines[PARAMETER_COUNT + 1]; /* where it sets each parameter, or 0; last, any module's key */
 };
 
 static bool apply_source(struct ww_model *model, struct source *source, ww_error *error);
@@ -115,7 +115,7 @@ static bool apply_parameter(struct ww_model *model, struct source *source, const
     const struct parameter *parameter = parameter_find(model, entry->name, error);
     if (!parameter)
         return fail_on_entry(source, entry, error);
-    const ptrdiff_t id = parameter - parameter_table;
+    const ptrdiff_t id = parameter->module ? PARAMETER_COUNT : parameter - parameter_table;
     source->lines[id] = entry->line;
 
     char path[PATH_MAX];
@@ -199,10 +199,10 @@ static bool apply_source(struct ww_model *model, struct source *source, ww_error
 /* Whole models */
 
 /* A failed check names the keys that disagree. The last of them in the file gives the line. */
-static bool load_and_check(struct ww_model *model, struct source *source, ww_error *error)
+static bool load_and_check(struct ww_model *model, struct source *source, ww_plugins plugins, ww_error *error)
 {
     model_defaults(model);
-    if (!apply_source(model, source, error))
+    if (!model_add_plugins(model, plugins, error) || !apply_source(model, source, error))
         return false;
     if (!*model->model_name)
         memcpy(model->model_name, stem_of(source->path).text, sizeof model->model_name);
@@ -215,16 +215,27 @@ static bool load_and_check(struct ww_model *model, struct source *source, ww_err
     return fail_at(error, source->path, line, "%s", error->message);
 }
 
+bool model_parse_with(struct ww_model *model, const char *path, const char *text, ww_plugins plugins, ww_error *error)
+{
+    return load_and_check(model, &(struct source){.path = path, .text = text}, plugins, error);
+}
+
 bool model_parse(struct ww_model *model, const char *path, const char *text, ww_error *error)
 {
-    return load_and_check(model, &(struct source){.path = path, .text = text}, error);
+    return model_parse_with(model, path, text, (ww_plugins){0}, error);
 }
 
 bool model_load(struct ww_model *model, const char *name_or_path, ww_error *error)
 {
+    return model_load_with(model, name_or_path, (ww_plugins){0}, error);
+}
+
+bool model_load_with(struct ww_model *model, const char *name_or_path, ww_plugins plugins, ww_error *error)
+{
     struct source source = {0};
     char *owned = NULL;
-    const bool loaded = open_source(&source, name_or_path, &owned, error) && load_and_check(model, &source, error);
+    const bool loaded =
+        open_source(&source, name_or_path, &owned, error) && load_and_check(model, &source, plugins, error);
     free(owned);
     return loaded;
 }
@@ -265,12 +276,21 @@ bool ww_model_set(ww_model *model, const char *const *settings, size_t setting_c
     return model_check(model, error);
 }
 
-ww_model *ww_model_open(const char *name_or_path, const char *const *settings, size_t setting_count, ww_error *error)
+ww_model *ww_model_open_with(const char *name_or_path, ww_plugins plugins, ww_error *error)
 {
     ww_model *model = malloc(sizeof *model);
     if (!model)
         return fail_memory(error), NULL;
-    if (model_load(model, name_or_path, error) && ww_model_set(model, settings, setting_count, error))
+    if (model_load_with(model, name_or_path, plugins, error))
+        return model;
+    free(model);
+    return NULL;
+}
+
+ww_model *ww_model_open(const char *name_or_path, const char *const *settings, size_t setting_count, ww_error *error)
+{
+    ww_model *model = ww_model_open_with(name_or_path, (ww_plugins){0}, error);
+    if (model && ww_model_set(model, settings, setting_count, error))
         return model;
     free(model);
     return NULL;

@@ -7,8 +7,10 @@
 #include "base/spelling.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "model/modules.h"
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #define ROW(section, key, type, machines, meaning, ...)                                                      \
@@ -16,8 +18,9 @@
      __VA_ARGS__},
 
 const struct parameter parameter_table[PARAMETER_COUNT] = {
-#define INTEGER(section, key, value, low, high, machines, meaning) \
-    ROW(section, key, TYPE_INTEGER, machines, meaning, .default_number = (value), .least = (low), .most = (high))
+#define INTEGER(section, key, value, low, high, machines, meaning)                                                \
+    ROW(section, key, TYPE_INTEGER, machines, meaning, .default_number = (value), .least = (low), .most = (high), \
+        .is_whole = true)
 #define REAL(section, key, value, low, high, machines, meaning) \
     ROW(section, key, TYPE_REAL, machines, meaning, .default_number = (value), .least = (low), .most = (high))
 #define FLAG(section, key, value, machines, meaning)                           \
@@ -52,6 +55,32 @@ static bool find_choice(const struct parameter *parameter, const char *value, do
     return false;
 }
 
+bool parameter_has_choice(const struct parameter *parameter, const char *word)
+{
+    double position;
+    return find_choice(parameter, word, &position);
+}
+
+static bool find_module(const struct parameter *parameter, const struct ww_model *model, const char *value,
+                        double *choice)
+{
+    for (uint32_t i = 0; i < model->module_count; i++)
+        if (module_serves(model->modules[i].declared, parameter) &&
+            table_names_match(model->modules[i].declared->name, value)) {
+            *choice = FIRST_MODULE_CHOICE + i;
+            return true;
+        }
+    return false;
+}
+
+bool parameter_is_in_use(const struct parameter *parameter, const struct ww_model *model)
+{
+    for (size_t i = 0; parameter->module && i < model->module_count; i++)
+        if (model->modules[i].declared == parameter->module)
+            return module_is_chosen(model, &model->modules[i]);
+    return parameter_applies(parameter, model);
+}
+
 static void store(const struct parameter *parameter, struct ww_model *model, double number, const char *text)
 {
     void *field = (char *)model + parameter->offset;
@@ -78,6 +107,7 @@ void model_defaults(struct ww_model *model)
     memset(model, 0, sizeof *model);
     for (size_t i = 0; i < PARAMETER_COUNT; i++)
         parameter_reset(&parameter_table[i], model);
+    model_add_built_in_modules(model);
 }
 
 static bool check_text(const struct parameter *parameter, const char *value, ww_error *error)
@@ -92,9 +122,9 @@ static bool check_text(const struct parameter *parameter, const char *value, ww_
 
 static bool parse_number(const struct parameter *parameter, const char *value, double *number)
 {
-    const bool is_whole = parameter->type == TYPE_INTEGER;
+    const bool is_whole = parameter->is_whole;
     return (is_whole || !strchr(value, ',')) && decimal_parse(value, '.', number) && *number >= parameter->least &&
-           *number <= parameter->most && (!is_whole || *number == (uint32_t)*number);
+           *number <= parameter->most && (!is_whole || *number == floor(*number));
 }
 
 bool parameter_set(const struct parameter *parameter, struct ww_model *model, const char *value, ww_error *error)
@@ -107,10 +137,13 @@ bool parameter_set(const struct parameter *parameter, struct ww_model *model, co
     if (parameter->type == TYPE_TEXT) {
         if (!check_text(parameter, value, error))
             return false;
-    } else if (parameter->choices ? !find_choice(parameter, value, &number)
-                                  : !parse_number(parameter, value, &number)) {
-        return fail(error, "%s is '%.100s'; it must be %s%s", parameter->name, value, expected[parameter->type],
-                    parameter_range(parameter).text);
+    } else if (parameter->choices
+                   ? !find_choice(parameter, value, &number) && !find_module(parameter, model, value, &number)
+                   : !parse_number(parameter, value, &number)) {
+        return fail(error, "%s is '%.100s'; it must be %s%s%s", parameter->name, value,
+                    expected[parameter->is_whole ? TYPE_INTEGER : parameter->type],
+                    parameter_range(parameter, model).text,
+                    parameter_takes_modules(parameter) ? ", or a module that --plugin loads" : "");
     }
     store(parameter, model, number, value);
     return true;
@@ -124,7 +157,11 @@ struct parameter_text parameter_value(const struct parameter *parameter, const s
     case TYPE_FLAG:
         return choice_at(parameter, *(const bool *)field);
     case TYPE_CHOICE:
-        return choice_at(parameter, *(const uint32_t *)field);
+        if (!module_of_choice(model, *(const uint32_t *)field))
+            return choice_at(parameter, *(const uint32_t *)field);
+        snprintf(value.text, sizeof value.text, "%s",
+                 module_of_choice(model, *(const uint32_t *)field)->declared->name);
+        break;
     case TYPE_TEXT:
         memcpy(value.text, field, sizeof value.text);
         break;
@@ -138,7 +175,7 @@ struct parameter_text parameter_value(const struct parameter *parameter, const s
     return value;
 }
 
-struct parameter_text parameter_range(const struct parameter *parameter)
+struct parameter_text parameter_range(const struct parameter *parameter, const struct ww_model *model)
 {
     struct parameter_text range = {"text"};
     if (parameter->type == TYPE_FLAG)
@@ -148,15 +185,18 @@ struct parameter_text parameter_range(const struct parameter *parameter)
         for (const char *letter = parameter->choices; *letter; letter++)
             end = *letter == '|' ? mempcpy(end, ", ", 2) : mempcpy(end, letter, 1);
         *end = 0;
+        for (size_t i = 0; i < model->module_count && end + MODULE_NAME_BYTES + 2 < range.text + sizeof range.text; i++)
+            if (module_serves(model->modules[i].declared, parameter))
+                end = stpcpy(stpcpy(end, ", "), model->modules[i].declared->name);
     } else if (parameter->type != TYPE_TEXT) {
         snprintf(range.text, sizeof range.text, "%.15g to %.15g", parameter->least, parameter->most);
     }
     return range;
 }
 
-struct parameter_order parameters_by_section(void)
+struct parameter_order parameters_by_section(const struct ww_model *model)
 {
-    struct parameter_order order;
+    struct parameter_order order = {0};
     bool placed[PARAMETER_COUNT] = {false};
     for (size_t first = 0, count = 0; first < PARAMETER_COUNT; first++) {
         if (placed[first])
@@ -167,6 +207,8 @@ struct parameter_order parameters_by_section(void)
                 placed[i] = true;
             }
     }
+    for (size_t i = PARAMETER_COUNT; model_parameter(model, i); i++)
+        order.at[i] = model_parameter(model, i);
     return order;
 }
 
@@ -180,8 +222,8 @@ static bool fail_unknown(const struct ww_model *model, const char *name, ww_erro
 {
     const char *dot = strchr(name, '.'), *key = dot ? dot + 1 : name;
     struct spelling alike = {.typed = name}, same_key = {.typed = name};
-    for (const struct parameter *parameter = parameter_table; parameter < parameter_table + PARAMETER_COUNT;
-         parameter++) {
+    const struct parameter *parameter;
+    for (size_t i = 0; (parameter = model_parameter(model, i)); i++) {
         if (!parameter_applies(parameter, model))
             continue;
         spelling_consider(&alike, parameter->name);
@@ -195,8 +237,8 @@ static bool fail_unknown(const struct ww_model *model, const char *name, ww_erro
 const struct parameter *parameter_find(const struct ww_model *model, const char *name, ww_error *error)
 {
     const int initial = tolower((unsigned char)*name);
-    for (const struct parameter *parameter = parameter_table; parameter < parameter_table + PARAMETER_COUNT;
-         parameter++) {
+    const struct parameter *parameter;
+    for (size_t i = 0; (parameter = model_parameter(model, i)); i++) {
         if (*parameter->name != initial || !table_names_match(parameter->name, name))
             continue;
         if (parameter_applies(parameter, model))

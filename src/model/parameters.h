@@ -14,29 +14,33 @@ enum parameter_id {
     PARAMETER_COUNT
 };
 
-enum parameter_type { TYPE_INTEGER, TYPE_REAL, TYPE_FLAG, TYPE_CHOICE, TYPE_TEXT };
-
-struct parameter {
-    const char *name; /* "section.key" */
-    const char *section, *key, *meaning;
-    enum parameter_type type;
-    unsigned machines;
-    size_t offset; /* of its field in struct ww_model */
-    double default_number, least, most;
-    const char *default_text, *choices;
-};
-
 struct parameter_text {
     char text[MODEL_TEXT_BYTES];
 };
 
 extern const struct parameter parameter_table[PARAMETER_COUNT];
 
+enum { MOST_PARAMETERS = PARAMETER_COUNT + MOST_MODULE_KEYS };
+
+/* Those of the tables, then the keys of the model's modules; NULL after the last. */
+static inline const struct parameter *model_parameter(const struct ww_model *model, size_t index)
+{
+    if (index < PARAMETER_COUNT)
+        return &parameter_table[index];
+    return index - PARAMETER_COUNT < model->module_key_count ? &model->module_keys[index - PARAMETER_COUNT] : NULL;
+}
+
 /* Whether the model's machine has this parameter. */
 static inline bool parameter_applies(const struct parameter *parameter, const struct ww_model *model)
 {
     return parameter->machines >> model->model_machine & 1;
 }
+
+/* Whether it also has any effect: a module's keys have none until the module is chosen. */
+bool parameter_is_in_use(const struct parameter *parameter, const struct ww_model *model);
+
+/* Whether the word is one of its choices that need no module. */
+bool parameter_has_choice(const struct parameter *parameter, const char *word);
 
 /* The parameter "section.key" of the model's machine, or NULL and an error that gives the nearest valid name. */
 const struct parameter *parameter_find(const struct ww_model *model, const char *name, ww_error *error);
@@ -53,14 +57,14 @@ void parameter_reset(const struct parameter *parameter, struct ww_model *model);
 struct parameter_text parameter_value(const struct parameter *parameter, const struct ww_model *model);
 
 /* The values that it may take, such as "1 to 1024" or "lru, fifo, random". */
-struct parameter_text parameter_range(const struct parameter *parameter);
+struct parameter_text parameter_range(const struct parameter *parameter, const struct ww_model *model);
 
 struct parameter_order {
-    const struct parameter *at[PARAMETER_COUNT];
+    const struct parameter *at[MOST_PARAMETERS + 1]; /* ends with NULL */
 };
 
 /* All of them, with the rows of each section together, whichever tables those stand in. */
-struct parameter_order parameters_by_section(void);
+struct parameter_order parameters_by_section(const struct ww_model *model);
 
 /* "nvidia", "vortex" or "pulp". */
 struct parameter_text machine_name(enum machine machine);

@@ -9,11 +9,11 @@ enum { FIRST_WITH_TENSOR_CORES = 70 };
 static void write_parameters(const struct ww_model *model, FILE *stream)
 {
     fprintf(stream, "[model]\nformat = %d\n", MODEL_FORMAT);
-    const struct parameter_order order = parameters_by_section();
+    const struct parameter_order order = parameters_by_section(model);
     const char *section = "model";
-    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
+    for (size_t i = 0; order.at[i]; i++) {
         const struct parameter *parameter = order.at[i];
-        if (!parameter_applies(parameter, model))
+        if (!parameter_is_in_use(parameter, model))
             continue;
         if (strcmp(parameter->section, section) != 0)
             fprintf(stream, "\n[%s]\n", parameter->section);

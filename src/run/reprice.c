@@ -21,7 +21,8 @@ struct repricing {
 static bool choose_prices(struct repricing *job, ww_error *error)
 {
     const ww_run_options *options = job->options;
-    if (!model_parse(&job->model, job->source->path, sql_column_text(job->original, MODEL_TEXT), error))
+    if (!model_parse_with(&job->model, job->source->path, sql_column_text(job->original, MODEL_TEXT), options->plugins,
+                          error))
         return false;
     bool new_energies = options->energies;
     for (size_t i = 0; i < options->setting_count; i++) {

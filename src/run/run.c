@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "measured/hardware_counters.h"
-#include "model/parameters.h"
+#include "model/modules.h"
 #include "run/power_cap.h"
 #include <inttypes.h>
 #include <limits.h>
@@ -26,8 +26,11 @@ bool run_apply_settings(struct ww_model *model, const ww_run_options *options, w
 bool run_choose_model(struct ww_model *model, const struct trace_summary *summary, const ww_run_options *options,
                       ww_error *error)
 {
-    if (options->model ? !model_load(model, options->model, error)
-                       : !model_choose(model, summary->machine, summary->architecture, options->listener, error))
+    if (options->opened_model)
+        *model = *options->opened_model;
+    else if (options->model ? !model_load_with(model, options->model, options->plugins, error)
+                            : !model_choose(model, summary->machine, summary->architecture, options->listener, error) ||
+                                  !model_add_plugins(model, options->plugins, error))
         return false;
     if (options->overlap)
         model->gpu_concurrent_kernels = (uint32_t)parameter_table[PARAMETER_gpu_concurrent_kernels].most;

@@ -6,7 +6,6 @@
 
 #include "base/numbers.h"
 #include "store/batch.h"
-#include "store/new_file.h"
 #include "store/schema.h"
 #include <errno.h>
 #include <libgen.h>
@@ -189,8 +188,6 @@ static bool make_current(ww_results *results, ww_error *error)
 
 static bool connect_to_file(ww_results *results, ww_error *error)
 {
-    if (results->is_new && !results->temporary)
-        new_file_place(results->path);
     char *uri = uri_of(results);
     bool connected = (uri || fail_memory(error)) && open_connection(results, results->temporary ? "" : uri, error) &&
                      make_current(results, error);

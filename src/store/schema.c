@@ -191,6 +191,12 @@ static bool append_placeholder(sqlite3_str *sql, const struct glossary *glossary
     char kind[16], word[16];
     if (sscanf(text, "{%15[a-z] %15[a-z]}", kind, word) != 2)
         return false;
+    if (strcmp(kind, "module") == 0) {
+        sqlite3_str_appendall(sql, "CASE place");
+        for (int place = 1; place <= WW_MOST_COUNTERS; place++)
+            sqlite3_str_appendf(sql, " WHEN 'module_%d' THEN module_%d", place, place);
+        sqlite3_str_appendall(sql, " END");
+    }
     if (strcmp(kind, "swept") == 0)
         sqlite3_str_appendall(sql, glossary->swept_columns);
     for (enum columns columns = COLUMNS_CHIP; columns < COLUMNS_COUNT; columns++)

@@ -29,6 +29,18 @@ CREATE TABLE IF NOT EXISTS caveats (
     PRIMARY KEY (run_id, caveat_id)
 ) WITHOUT ROWID;
 
+-- The modules that the model chose. `plugin_hash` is that of a plug-in's file, and NULL for a built-in module.
+CREATE TABLE IF NOT EXISTS run_modules (
+    run_id INTEGER, module TEXT, description TEXT, plugin_hash TEXT,
+    PRIMARY KEY (run_id, module)
+) WITHOUT ROWID;
+
+-- Their counters. Each lies in the column `place` of the wide tables, and has its own name in the views.
+CREATE TABLE IF NOT EXISTS module_counters (
+    run_id INTEGER, place TEXT, counter TEXT, module TEXT, unit TEXT, meaning TEXT,
+    PRIMARY KEY (run_id, place)
+) WITHOUT ROWID;
+
 CREATE TABLE IF NOT EXISTS components (
     run_id INTEGER, component_id INTEGER, component TEXT, group_name TEXT, meaning TEXT,
     PRIMARY KEY (run_id, component_id)

@@ -1,5 +1,6 @@
 -- The views, made anew whenever the layout changes.
 -- `{value SCOPE}` stands for the column of the wide row that the column `counter` names.
+-- `{module value}` stands for the column that the column `place` of module_counters names.
 -- `{swept keys}` stands for one column for each key that a sweep has set.
 -- Keep to old syntax: a client that cannot parse one view cannot open the file.
 -- CROSS JOIN keeps the wide table in the outer loop, so that each of its rows is decoded once.
@@ -25,7 +26,8 @@ FROM kernels CROSS JOIN codes USING (run_id, code_id);
 DROP VIEW IF EXISTS kernel_counters;
 CREATE VIEW kernel_counters AS
 SELECT run_id, kernel_id, counter, {value chip} AS value
-FROM kernels w CROSS JOIN counters;
+FROM kernels w CROSS JOIN counters WHERE counter NOT GLOB 'module_[1-8]'
+UNION ALL SELECT run_id, kernel_id, counter, {module value} FROM module_counters CROSS JOIN kernels USING (run_id);
 
 DROP VIEW IF EXISTS kernel_power;
 CREATE VIEW kernel_power AS
@@ -59,7 +61,9 @@ FROM intervals GROUP BY run_id, start_cycle;
 DROP VIEW IF EXISTS interval_counters;
 CREATE VIEW interval_counters AS
 SELECT run_id, start_cycle, kernel_id, seconds, price_id, counter, {value chip} AS value
-FROM intervals w CROSS JOIN counters;
+FROM intervals w CROSS JOIN counters WHERE counter NOT GLOB 'module_[1-8]'
+UNION ALL SELECT run_id, start_cycle, kernel_id, seconds, price_id, counter, {module value}
+FROM module_counters CROSS JOIN intervals USING (run_id);
 
 DROP VIEW IF EXISTS interval_components;
 CREATE VIEW interval_components AS
@@ -72,7 +76,8 @@ FROM (SELECT run_id, start_cycle, kernel_id, component, group_name, seconds,
 DROP VIEW IF EXISTS sm_counters;
 CREATE VIEW sm_counters AS
 SELECT run_id, kernel_id, sm, counter, {value sm} AS value
-FROM kernel_sms w CROSS JOIN counters WHERE per_sm;
+FROM kernel_sms w CROSS JOIN counters WHERE per_sm AND counter NOT GLOB 'module_[1-8]'
+UNION ALL SELECT run_id, kernel_id, sm, counter, {module value} FROM module_counters CROSS JOIN kernel_sms USING (run_id);
 
 DROP VIEW IF EXISTS instruction_profile;
 CREATE VIEW instruction_profile AS

@@ -1,7 +1,7 @@
 /* Hashes a point's model, key by key. */
 #include "sweep/identity.h"
 
-#include "model/parameters.h"
+#include "model/modules.h"
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
@@ -22,16 +22,20 @@ static uint64_t hash_value(const struct parameter *parameter, const struct ww_mo
                                    [TYPE_FLAG] = sizeof(bool),
                                    [TYPE_CHOICE] = sizeof(uint32_t)};
     const char *field = (const char *)model + parameter->offset;
+    const struct model_module *module =
+        parameter->type == TYPE_CHOICE ? module_of_choice(model, *(const uint32_t *)(const void *)field) : NULL;
+    if (module)
+        return hash_text(module->declared->name, seed ^ module->plugin_hash);
     return XXH3_64bits_withSeed(field, parameter->type == TYPE_TEXT ? strlen(field) : sizes[parameter->type], seed);
 }
 
 struct identity identity_of(const struct ww_model *model, uint64_t timing_seed, uint64_t price_seed)
 {
     struct identity identity = {hash_text(WW_VERSION, timing_seed ^ source_digest), price_seed};
-    for (size_t id = 0; id < PARAMETER_COUNT; id++) {
-        const struct parameter *parameter = &parameter_table[id];
+    for (size_t id = 0; model_parameter(model, id); id++) {
+        const struct parameter *parameter = model_parameter(model, id);
         if (id == PARAMETER_model_description || id == PARAMETER_model_checked_against ||
-            id == PARAMETER_model_opcodes || id == PARAMETER_power_energies || !parameter_applies(parameter, model))
+            id == PARAMETER_model_opcodes || id == PARAMETER_power_energies || !parameter_is_in_use(parameter, model))
             continue;
         const bool only_prices = id == PARAMETER_model_name || strcmp(parameter->section, "power") == 0;
         uint64_t *hash = only_prices ? &identity.price : &identity.timing;

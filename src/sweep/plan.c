@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "model/modules.h"
 #include "power/curve.h"
 #include "run/run.h"
 #include "trace/selection.h"
@@ -34,7 +35,9 @@ static bool add_energies(struct space *space, const char *energies, ww_error *er
 
 static bool make_space(struct space *space, const ww_sweep_options *options, ww_error *error)
 {
-    bool made = add_names(space, options->traces, options->trace_count, true, error) &&
+    model_defaults(&space->scratch);
+    bool made = model_add_plugins(&space->scratch, options->plugins, error) &&
+                add_names(space, options->traces, options->trace_count, true, error) &&
                 add_names(space, options->models, options->model_count, false, error) &&
                 (!options->points_path || add_points_file(space, options->points_path, error));
     for (size_t i = 0; made && i < options->varied_count; i++)
@@ -149,7 +152,8 @@ ww_sweep *ww_sweep_plan(const ww_sweep_options *options, ww_error *error)
         return fail_memory(error), NULL;
     sweep->options = *options;
     sweep->options.label = options->label ? options->label : "sweep";
-    sweep->run = (ww_run_options){.kernels = options->kernels,
+    sweep->run = (ww_run_options){.plugins = options->plugins,
+                                  .kernels = options->kernels,
                                   .warm_up = options->warm_up,
                                   .overlap = options->overlap,
                                   .repeat = options->repeat,

@@ -16,7 +16,7 @@ struct points_file {
     struct {
         const struct parameter *parameter;
         size_t column;
-    } keys[PARAMETER_COUNT];
+    } keys[MOST_PARAMETERS];
 };
 
 static bool check_unnamed_column(const struct table *table, size_t column, ww_error *error)
@@ -109,7 +109,7 @@ static bool check_one_source(const struct points_file *file, const struct space 
 
 bool space_parse_points(struct space *space, const char *path, const char *text, ww_error *error)
 {
-    const char *expected[OTHER_COLUMNS + PARAMETER_COUNT + 1] = {0};
+    const char *expected[OTHER_COLUMNS + MOST_PARAMETERS + 1] = {0};
     struct points_file file = {0};
     for (size_t i = 0; i < PARAMETER_COUNT; i++) /* from the clock on, for the examples in an error */
         expected[i] = parameter_table[(i + PARAMETER_clock_core_mhz) % PARAMETER_COUNT].name;
@@ -117,6 +117,8 @@ bool space_parse_points(struct space *space, const char *path, const char *text,
         expected[PARAMETER_COUNT + i] = other_names[i];
         file.others[i] = TABLE_NO_COLUMN;
     }
+    for (size_t i = PARAMETER_COUNT; model_parameter(&space->scratch, i); i++)
+        expected[OTHER_COLUMNS + i] = model_parameter(&space->scratch, i)->name;
     if (!table_parse(&file.table, path, text, expected, error))
         return false;
 

@@ -31,7 +31,7 @@ struct space {
     ARRAY(struct axis) axes;
     ARRAY(struct choice) choices;
     ARRAY(struct setting) settings;
-    const struct parameter *keys[PARAMETER_COUNT]; /* all that any choice sets */
+    const struct parameter *keys[MOST_PARAMETERS]; /* all that any choice sets */
     size_t key_count;
     struct arena texts;
     struct ww_model scratch;
@@ -42,7 +42,7 @@ struct design {
     const char *trace, *model;
     uint64_t line;
     size_t setting_count;
-    struct setting settings[PARAMETER_COUNT];
+    struct setting settings[MOST_PARAMETERS];
     char name[4096]; /* such as "a100 l2.size_kib=4096"; the same for every trace */
 };
 

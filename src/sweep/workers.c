@@ -7,7 +7,6 @@
 #include "sweep/forecast.h"
 #include "sweep/ledger.h"
 #include <string.h>
-#include <sys/mman.h>
 
 enum { MOST_FAILURES_TOLD = 5 };
 
@@ -121,19 +120,6 @@ static void do_group(struct worker *worker, const struct group *group)
     note_progress(worker, 1);
 }
 
-/* Each thread has a heap of its own, where huge pages spare a replay its TLB misses. The advice lasts if the
- * allocator keeps freed blocks of this size, as it does in our program (cli/heap.c). */
-static void advise_huge_pages(void)
-{
-    enum { HUGE_PAGE_BYTES = 2 << 20, BLOCK_BYTES = 26 << 20 };
-    void *blocks[] = {aligned_alloc(HUGE_PAGE_BYTES, BLOCK_BYTES), aligned_alloc(HUGE_PAGE_BYTES, BLOCK_BYTES)};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        if (blocks[i])
-            madvise(blocks[i], BLOCK_BYTES, MADV_HUGEPAGE);
-        free(blocks[i]);
-    }
-}
-
 static void *serve(void *context)
 {
     struct worker *worker = context;
@@ -141,12 +127,6 @@ static void *serve(void *context)
         do_group(worker, group);
     workbench_close(&worker->bench);
     return NULL;
-}
-
-static void *serve_on_new_thread(void *context)
-{
-    advise_huge_pages();
-    return serve(context);
 }
 
 /* Replays share threads only when they are fewer. If the system has no more to give, those that there are do the work.
@@ -161,8 +141,7 @@ static void run_workers(struct crew *crew, struct worker *workers, uint32_t coun
                                             .threads = crew->sweep->options.threads / count,
                                             .listener = &worker->listener}};
     uint32_t started = 1;
-    while (started < count &&
-           pthread_create(&workers[started].thread, NULL, serve_on_new_thread, &workers[started]) == 0)
+    while (started < count && pthread_create(&workers[started].thread, NULL, serve, &workers[started]) == 0)
         started++;
     serve(workers);
     while (--started)

@@ -15,7 +15,7 @@ TestSuite(faults, .timeout = 600);
 
 static void wait_for_kernels_of(int run_id)
 {
-    while (access(DB, F_OK) != 0 || !*sql_text(DB, text_of("SELECT 1 FROM kernels WHERE run_id = %d", run_id)))
+    while (!database_has_tables(DB) || !*sql_text(DB, text_of("SELECT 1 FROM kernels WHERE run_id = %d", run_id)))
         usleep(2000);
 }
 

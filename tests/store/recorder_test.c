@@ -108,6 +108,8 @@ Test(recorder, every_counter_reads_the_same_in_wide_and_long_form)
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         const char *name = counter_table[i].name;
         const bool covered = counter_table[i].machines & NVIDIA;
+        if (i >= COUNTER_module_1 && i <= COUNTER_module_8) /* these appear under a module's names */
+            continue;
         assert_row(
             db,
             text_of("SELECT value IS %s, value IS NOT NULL FROM kernel_counters JOIN kernels USING (run_id, kernel_id)"

@@ -79,3 +79,8 @@ double sql_number(const char *database, const char *sql)
     cr_assert(*text && !*end, "%s gave '%s'", sql, text);
     return value;
 }
+
+bool database_has_tables(const char *database)
+{
+    return access(database, F_OK) == 0 && sql_number(database, "SELECT count(*) FROM sqlite_schema");
+}

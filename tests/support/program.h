@@ -2,6 +2,7 @@
 #ifndef SUPPORT_PROGRAM_H
 #define SUPPORT_PROGRAM_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* The texts live until the test ends. */
@@ -30,6 +31,9 @@ const char *successful(struct outcome outcome);
 /* The first row of a query, its values joined by '|', read with plain SQLite. A null is "NULL"; no row is "". */
 const char *sql_text(const char *database, const char *sql);
 double sql_number(const char *database, const char *sql);
+
+/* Whether a program that is making this database has got that far. */
+bool database_has_tables(const char *database);
 
 #define assert_contains(text, part) cr_assert_not_null(strstr(text, part), "no '%s' in: %s", part, text)
 

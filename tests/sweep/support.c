@@ -5,10 +5,11 @@
 
 static const char *rows_of(const char *database, const char *table)
 {
-    const char *columns =
-        sql_text(database, text_of("SELECT group_concat('t.' || name) FROM pragma_table_info('%s') WHERE name NOT IN "
-                                   "('run_id', 'uuid', 'point_key', 'label', 'created', 'wall_s')",
-                                   table));
+    const char *columns = sql_text(
+        database,
+        text_of("SELECT group_concat('t.' || name) FROM (SELECT name FROM pragma_table_info('%s') WHERE name NOT IN "
+                "('run_id', 'uuid', 'point_key', 'label', 'created', 'wall_s') ORDER BY name)",
+                table));
     return WARPWATT_OK("query", "--db", database, "--format", "csv",
                        text_of("SELECT r.options, %s FROM %s t JOIN runs r USING (run_id) WHERE r.status = 'complete' "
                                "ORDER BY r.options, %s",
@@ -26,7 +27,7 @@ void assert_same_runs(const char *database, const char *other)
 
 void wait_for_runs(const char *database, int count)
 {
-    while (access(database, F_OK) != 0 ||
+    while (!database_has_tables(database) ||
            sql_number(database, "SELECT count(*) FROM runs WHERE status = 'complete'") < count)
         usleep(2000);
 }

@@ -23,7 +23,7 @@ static ww_model *open_to_show(const struct call *call, ww_error *error)
 {
     if (call->operands.count != 2)
         usage_error(call->command, "show takes one MODEL");
-    return ww_model_open(call->operands.items[1], NULL, 0, error);
+    return ww_model_open_with(call->operands.items[1], option_plugins(call), error);
 }
 
 static int stem_length(const char *path, const char *suffix)
@@ -100,6 +100,7 @@ const struct command model_command = {
                 "warpwatt model show a100 --set gpu.sms=54\n"
                 "warpwatt model import gpgpusim.config trace.config -o mine.ini",
     .options = (const struct command_option[]){OPTION_SET,
+                                               OPTION_PLUGIN,
                                                OPTION_FORMAT,
                                                {.name = "markdown", .help = "Print the keys as a page of the manual"},
                                                OPTION_OUTPUT,

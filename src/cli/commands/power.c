@@ -43,6 +43,7 @@ static bool price_run(const struct call *call, ww_error *error)
     const struct words settings = option_values(call, "set");
     const ww_run_options options = {.label = option_text(call, "label"),
                                     .energies = option_text(call, "energies"),
+                                    .plugins = option_plugins(call),
                                     .settings = settings.items,
                                     .setting_count = settings.count,
                                     .threads = option_threads(call),
@@ -94,6 +95,7 @@ const struct command power_command = {
             OPTION_ENERGIES,
             OPTION_COUNTERS_MODEL,
             OPTION_SET,
+            OPTION_PLUGIN,
             OPTION_DB,
             OPTION_LABEL,
             OPTION_FORMAT,

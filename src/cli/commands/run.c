@@ -24,6 +24,7 @@ static ww_run_options read_options(const struct call *call)
                               .settings = settings.items,
                               .setting_count = settings.count,
                               .energies = option_text(call, "energies"),
+                              .plugins = option_plugins(call),
                               .kernels = option_text(call, "kernels"),
                               .warm_up = option_given(call, "warm-up"),
                               .overlap = option_given(call, "overlap"),
@@ -75,6 +76,7 @@ const struct command run_command = {
         (const struct command_option[]){
             OPTION_MODEL,
             OPTION_SET,
+            OPTION_PLUGIN,
             OPTION_ENERGIES,
             OPTION_DB,
             OPTION_LABEL,

@@ -54,8 +54,8 @@ char *parameters_json(const struct ww_model *model, const struct parameter *cons
         return NULL;
     putc('{', stream);
     for (size_t i = 0, written = 0; i < count; i++) {
-        const struct parameter *parameter = keys ? keys[i] : &parameter_table[i];
-        if (!parameter_applies(parameter, model))
+        const struct parameter *parameter = keys ? keys[i] : model_parameter(model, i);
+        if (!parameter || !(keys ? parameter_applies : parameter_is_in_use)(parameter, model))
             continue;
         fputs(written++ ? "," : "", stream);
         parameter_write_json(parameter, model, stream);
@@ -66,7 +66,7 @@ char *parameters_json(const struct ww_model *model, const struct parameter *cons
 
 static bool record_inputs(struct recorder *recorder, ww_error *error)
 {
-    char *json = parameters_json(recorder->run.model, NULL, PARAMETER_COUNT);
+    char *json = parameters_json(recorder->run.model, NULL, MOST_PARAMETERS);
     char *model = json || fail_memory(error) ? model_text(recorder->run.model, error) : NULL;
     char *energies = model ? energies_text(recorder->run.energies, error) : NULL;
     const bool recorded =
@@ -100,7 +100,7 @@ static bool record_chip(void *context, const struct chip_record *chip, ww_error 
                           INTEGER_FIELD(sample_cycles, model->clock_sample_cycles),
                           OPTIONAL_FIELD(interval_cycles, interval_cycles)),
                       error) &&
-           record_inputs(recorder, error) && record_components(recorder, error);
+           record_inputs(recorder, error) && record_modules(recorder, error) && record_components(recorder, error);
 }
 
 struct recorder *recorder_open(ww_results *results, const struct run_description *description, ww_error *error)
@@ -192,6 +192,7 @@ void recorder_close(struct recorder *recorder)
     for (size_t i = 0; i < recorder->prices.count; i++)
         free(recorder->prices.items[i]);
     caveats_free(&recorder->price_caveats);
+    free(recorder->with_modules);
     array_free(&recorder->prices);
     array_free(&recorder->running);
     array_free(&recorder->codes);

@@ -56,6 +56,7 @@ struct run_totals {
 
 struct recorder {
     struct run_description run;
+    struct energies *with_modules; /* its own copy, where modules have energies */
     struct writer *writer;
     struct chip_record chip;
     struct run_totals totals;
@@ -92,6 +93,9 @@ bool record_row(struct recorder *recorder, const struct row *row, ww_error *erro
 /* A row of kernel_sms, kernel_channels, interval_sms or interval_channels. `place` is the kernel or the start cycle. */
 bool record_unit(struct recorder *recorder, enum table_id table, uint64_t place, const struct unit_record *unit,
                  const struct prices *prices, ww_error *error);
+
+/* Also adds what their counters cost to the run's energies, so it comes before the components are recorded. */
+bool record_modules(struct recorder *recorder, ww_error *error);
 
 bool record_components(struct recorder *recorder, ww_error *error);
 bool record_caveats(struct recorder *recorder, const struct run_ending *ending, ww_error *error);

@@ -75,6 +75,24 @@ static void print_replay_options(FILE *stream, const ww_run_options *run)
         fprintf(stream, " --interval=%" PRIu64, run->interval_cycles);
 }
 
+/* The tasks load a copy, so that the plug-in can be built again while they wait. */
+static bool pass_plugin(const struct submission *submission, size_t index, FILE *script, ww_error *error)
+{
+    char name[32], bytes[4096];
+    snprintf(name, sizeof name, "plugin-%zu.so", index + 1);
+    const char *path = submission->sweep->options.plugins.paths[index];
+    FILE *original = fopen(path, "rbe");
+    if (!original)
+        return fail_errno(error, path);
+    ww_file *copy = submission_create(submission, name, error);
+    for (size_t count; copy && (count = fread(bytes, 1, sizeof bytes, original));)
+        fwrite(bytes, 1, count, ww_file_stream(copy));
+    fclose(original);
+    print_word(script, " --plugin=", submission->folder);
+    fprintf(script, "/%s", name);
+    return copy && ww_file_keep(copy, error);
+}
+
 /* Each script has a command before any text of the user's, since sbatch reads #SBATCH lines only up to the first. */
 static bool write_task_script(const struct submission *submission, ww_error *error)
 {
@@ -92,6 +110,9 @@ static bool write_task_script(const struct submission *submission, ww_error *err
                " sweep --points \"$task.csv\" --db \"$task.db\" --threads \"${SLURM_CPUS_PER_TASK:-1}\" --label=",
                submission->sweep->options.label);
     print_replay_options(stream, &submission->sweep->run);
+    for (size_t i = 0; i < submission->sweep->options.plugins.count; i++)
+        if (!pass_plugin(submission, i, stream, error))
+            return ww_file_discard(file), false;
     putc('\n', stream);
     return ww_file_keep(file, error);
 }

@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "timing/gpu/launch_queue.h"
+#include "timing/modules/instance.h"
 #include "timing/sm/sm.h"
 
 enum { MOST_RUNNING_KERNELS = 128 };
@@ -67,6 +68,10 @@ struct chip {
     uint32_t running_count, kernels_observed;
 
     struct scheduling_policy policy;
+    struct instance placement;
+    union counters placement_counters;
+    uint32_t *room; /* by SM, for that module */
+    ARRAY(uint32_t) site_pcs;
     struct sm_place *places; /* by SM */
     uint32_t free_sms, first_free_turn;
     double next_block_cycle;
@@ -90,6 +95,7 @@ struct chip {
 };
 
 /* dispatch.c */
+bool dispatch_create(struct chip *chip);
 bool dispatch_begin_kernel(struct chip *chip, struct kernel *kernel, ww_error *error);
 bool dispatch_blocks(struct chip *chip, struct kernel *kernel, ww_error *error);
 /* Takes back ended blocks and drained SMs, and sees whether the kernel has ended. */

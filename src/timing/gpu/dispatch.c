@@ -4,6 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+bool dispatch_create(struct chip *chip)
+{
+    const struct module_host host = {chip->model, &chip->arena, &chip->placement_counters, 0};
+    chip->room = arena_allocate(&chip->arena, chip->model->gpu_sms, sizeof *chip->room);
+    return chip->room && instance_create(&chip->placement, &host, chip->model->gpu_placement, chip->model->gpu_sms);
+}
+
 /* Ops move as their program grows, and each worker tallies every site. */
 static bool follow_programs(struct chip *chip)
 {
@@ -11,10 +18,16 @@ static bool follow_programs(struct chip *chip)
         if (place->kernel)
             place->sm->ops = place->kernel->on_sm.program->ops;
     const size_t sites = chip->decoder.sites.count;
+    for (const struct site *site; chip->site_pcs.count < sites;) {
+        site = &chip->decoder.sites.items[chip->site_pcs.count];
+        if (!array_push(&chip->site_pcs, site->program->ops[site->index].pc))
+            return false;
+    }
     for (struct worker *worker = chip->workers; worker < chip->workers + chip->worker_count; worker++) {
         if (!array_extend(&worker->site_store, sites) || !array_extend(&worker->memory_site_store, sites))
             return false;
         worker->sites = worker->site_store.items;
+        worker->memory.site_pcs = chip->site_pcs.items;
         worker->memory.sites = worker->memory_site_store.items;
     }
     return true;
@@ -58,14 +71,18 @@ bool dispatch_begin_kernel(struct chip *chip, struct kernel *kernel, ww_error *e
 }
 
 /* The first SM of every crossbar port comes before the second of any. */
-static struct sm *acquire_sm(struct chip *chip, struct kernel *kernel)
+static uint32_t next_free_sm(struct chip *chip)
 {
     uint32_t index;
     do {
         const uint32_t turn = chip->first_free_turn++;
         index = turn % chip->port_count * chip->sms_per_port + turn / chip->port_count;
     } while (index >= chip->model->gpu_sms || chip->places[index].kernel);
+    return index;
+}
 
+static struct sm *acquire_sm(struct chip *chip, struct kernel *kernel, uint32_t index)
+{
     struct sm_place *place = &chip->places[index];
     if (!place->sm) {
         place->sm = arena_allocate(&chip->arena, 1, sizeof *place->sm);
@@ -92,13 +109,61 @@ static struct sm *choose_sm(struct chip *chip, struct kernel *kernel)
         return chip->places[kernel->vacancies.items[kernel->vacancies_filled++].sm].sm;
     struct sm *sm;
     do
-        sm = chip->free_sms ? acquire_sm(chip, kernel) : kernel->sms.items[kernel->turn++ % kernel->sms.count];
+        sm = chip->free_sms ? acquire_sm(chip, kernel, next_free_sm(chip))
+                            : kernel->sms.items[kernel->turn++ % kernel->sms.count];
     while (sm && chip->places[sm->index].first_round_blocks == kernel->record.blocks_per_sm);
     if (sm) {
         chip->places[sm->index].first_round_blocks++;
         kernel->first_round_blocks++;
     }
     return sm;
+}
+
+/* The SM that gpu.placement names, among those with room by `cycle`. */
+static bool ask_for_sm(struct chip *chip, struct kernel *kernel, const struct block *block, uint64_t cycle,
+                       uint32_t *index, ww_error *error)
+{
+    for (uint32_t i = 0; i < chip->model->gpu_sms; i++) {
+        const struct sm_place *place = &chip->places[i];
+        const uint32_t taken = place->kernel ? place->first_round_blocks : 0;
+        chip->room[i] = !place->kernel || place->kernel == kernel ? kernel->record.blocks_per_sm - taken : 0;
+    }
+    for (size_t i = kernel->vacancies_filled; i < kernel->vacancies.count; i++)
+        chip->room[kernel->vacancies.items[i].sm] += kernel->vacancies.items[i].cycle <= cycle;
+    const uint32_t *grid = kernel->record.grid;
+    const ww_block view = {{block->id.x, block->id.y, block->id.z}, {grid[0], grid[1], grid[2]}, cycle};
+    *index = chip->placement.module->placement.place(&chip->placement.self, &view, chip->room);
+    counters_add(&kernel->settled, &chip->placement_counters);
+    chip->placement_counters = (union counters){0};
+    return (*index < chip->model->gpu_sms && chip->room[*index]) ||
+           fail(error, "the module %s placed a block on SM %u, which has no room", chip->placement.module->name,
+                *index);
+}
+
+static struct sm *take_room(struct chip *chip, struct kernel *kernel, uint32_t index)
+{
+    struct sm_place *place = &chip->places[index];
+    if (!place->kernel && !acquire_sm(chip, kernel, index))
+        return NULL;
+    if (place->first_round_blocks < kernel->record.blocks_per_sm) {
+        place->first_round_blocks++;
+        kernel->first_round_blocks++;
+        return place->sm;
+    }
+    struct vacancy *first = &kernel->vacancies.items[kernel->vacancies_filled++], *its = first;
+    while (its->sm != index)
+        its++;
+    memmove(first + 1, first, (size_t)(its - first) * sizeof *first);
+    return place->sm;
+}
+
+static bool place_block(struct chip *chip, struct kernel *kernel, struct block *block, uint64_t cycle, ww_error *error)
+{
+    uint32_t index = 0;
+    if (chip->placement.module && !ask_for_sm(chip, kernel, block, cycle, &index, error))
+        return false;
+    struct sm *sm = chip->placement.module ? take_room(chip, kernel, index) : choose_sm(chip, kernel);
+    return (sm && sm_assign_block(sm, block, cycle, chip->clusters_started)) || fail_memory(error);
 }
 
 /* When there is room for all of the next cluster, or NEVER if that is not known yet. */
@@ -126,12 +191,9 @@ bool dispatch_blocks(struct chip *chip, struct kernel *kernel, ww_error *error)
         chip->next_block_cycle = start + kernel->next_count / chip->model->launch_blocks_per_cycle;
         chip->blocks_started += is_counted ? kernel->next_count : 0;
         chip->clusters_started++;
-        for (; kernel->next_count; kernel->next_count--) {
-            struct sm *sm = choose_sm(chip, kernel);
-            if (!sm || !sm_assign_block(sm, kernel->next_blocks[kernel->next_count - 1], (uint64_t)start,
-                                        chip->clusters_started))
-                return fail_memory(error);
-        }
+        for (; kernel->next_count; kernel->next_count--)
+            if (!place_block(chip, kernel, kernel->next_blocks[kernel->next_count - 1], (uint64_t)start, error))
+                return false;
         if (!read_next_blocks(chip, kernel, error))
             return false;
     }

@@ -40,7 +40,8 @@ static bool chip_create(struct chip *chip, ww_error *error)
     chip->places = arena_allocate(&chip->arena, model->gpu_sms, sizeof *chip->places);
     chip->kernels = arena_allocate(&chip->arena, model->gpu_concurrent_kernels, sizeof *chip->kernels);
     return (chip->tasks && chip->port_listed_until && chip->places && chip->kernels && create_workers(chip) &&
-            sampling_create(chip) && scheduling_policy_create(&chip->policy, model, &chip->arena)) ||
+            sampling_create(chip) && dispatch_create(chip) &&
+            scheduling_policy_create(&chip->policy, model, &chip->arena)) ||
            fail_memory(error);
 }
 
@@ -68,6 +69,7 @@ static void chip_destroy(struct chip *chip)
         array_free(&chip->workers[i].memory_site_store);
         wait_table_free(&chip->workers[i].waits);
     }
+    array_free(&chip->site_pcs);
     sampling_destroy(chip);
     launch_queue_close(&chip->queue);
     decoder_free(&chip->decoder);

@@ -5,11 +5,13 @@
 #include "base/numbers.h"
 #include "timing/memory/interleave.h"
 #include "timing/memory/memory_system.h"
+#include "timing/modules/instance.h"
 
 /* Runs of consecutive lines are dealt to the channels. */
 struct address_map {
     struct interleave channels;
     uint32_t run_lines, run_shift;
+    const struct instance *module; /* of dram.mapping, or NULL */
 };
 
 struct location {
@@ -20,11 +22,15 @@ static inline struct address_map address_map_of(const struct ww_model *model)
 {
     const uint32_t run_shift = lowest_bit(max_u32(model->dram_interleave_bytes / LINE_BYTES, 1));
     return (struct address_map){interleave_over(model->dram_channels, model->dram_channel_indexing), 1U << run_shift,
-                                run_shift};
+                                run_shift, NULL};
 }
 
 static inline struct location address_locate(const struct address_map *map, uint32_t physical)
 {
+    if (UNLIKELY(map->module) && map->module->module->mapping.channel_of) {
+        const ww_place place = map->module->module->mapping.channel_of(&map->module->self, physical);
+        return (struct location){place.unit % map->channels.places, place.index % (1U << 31)};
+    }
     const struct dealt run = interleave_deal(&map->channels, physical >> map->run_shift);
     return (struct location){run.place, run.round * map->run_lines + (physical & (map->run_lines - 1))};
 }

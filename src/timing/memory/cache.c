@@ -12,7 +12,7 @@ bool cache_init(struct cache *cache, struct arena *arena, uint32_t sets, uint32_
         .indexing = indexing,
     };
     cache_resize(cache, sets);
-    cache->groups = arena_allocate(arena, (size_t)cache->most_sets * cache->groups_per_set, sizeof *cache->groups);
+    cache->groups = arena_allocate(arena, divide_up(cache_slot_count(cache), GROUP_WAYS), sizeof *cache->groups);
     return cache->groups;
 }
 

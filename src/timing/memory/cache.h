@@ -35,6 +35,7 @@ struct cache {
     uint32_t random;
     enum replacement replacement;
     enum indexing indexing;
+    struct cache_modules *modules; /* NULL without any */
 };
 
 /* An empty cache of up to 256 ways. False if memory runs out. */
@@ -50,14 +51,25 @@ void cache_invalidate(struct cache *cache, uint32_t slot);
 /* For `cache_open_set`. */
 void cache_empty_set(const struct cache *cache, uint32_t set);
 
+/* What a cache with modules tells and asks them. `built_in` is the slot that it would take without. */
+void cache_modules_touch(const struct cache *cache, uint32_t set, uint32_t slot);
+uint32_t cache_modules_victim(const struct cache *cache, uint32_t set, uint32_t built_in);
+void cache_modules_replace(const struct cache *cache, uint32_t set, uint32_t slot);
+
 static inline void cache_invalidate_all(struct cache *cache)
 {
     cache->epoch++;
 }
 
-static inline uint32_t cache_slot_count(const struct cache *cache)
+/* The slot of no set, for a line that bypasses the cache. It is the last. */
+static inline uint32_t cache_bypass_slot(const struct cache *cache)
 {
     return cache->most_sets * cache->groups_per_set * GROUP_WAYS;
+}
+
+static inline uint32_t cache_slot_count(const struct cache *cache)
+{
+    return cache_bypass_slot(cache) + 1;
 }
 
 /* The masks of a slot's sectors. They are 0 in a new line; what their bits mean is up to the owner. */
@@ -155,6 +167,8 @@ ALWAYS_INLINE void cache_touch(const struct cache *cache, uint32_t set, uint32_t
 {
     if (cache->replacement == REPLACE_LRU)
         cache_make_youngest(cache, set, slot);
+    if (UNLIKELY(cache->modules))
+        cache_modules_touch(cache, set, slot);
 }
 
 ALWAYS_INLINE uint32_t cache_slot_aged(const struct cache *cache, uint32_t set, uint8_t age)
@@ -171,7 +185,7 @@ ALWAYS_INLINE uint32_t cache_victim(const struct cache *cache, uint32_t set)
     const uint32_t slot = cache_slot_aged(cache, set, (uint8_t)(cache->ways - 1));
     if (cache->replacement == REPLACE_RANDOM && cache_line_in(cache, slot) != CACHE_MISS)
         return set * GROUP_WAYS + (uint32_t)((uint64_t)cache->random * cache->ways >> 32);
-    return slot;
+    return UNLIKELY(cache->modules) ? cache_modules_victim(cache, set, slot) : slot;
 }
 
 ALWAYS_INLINE uint32_t cache_dirty_ways(const struct cache *cache, uint32_t set)
@@ -208,6 +222,8 @@ ALWAYS_INLINE void cache_install(const struct cache *cache, uint32_t slot, uint6
 /* The same, as the set's youngest line. */
 ALWAYS_INLINE void cache_replace(struct cache *cache, uint32_t set, uint32_t slot, uint64_t line)
 {
+    if (UNLIKELY(cache->modules))
+        cache_modules_replace(cache, set, slot);
     cache->random = cache->random * 1664525 + 1013904223;
     cache_make_youngest(cache, set, slot);
     cache_install(cache, slot, line);

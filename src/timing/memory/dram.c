@@ -72,7 +72,7 @@ struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint
         .row_shift = lowest_bit(max_u32(model->dram_row_bytes / line_bytes, 1)),
         .burst_bytes = burst_bytes,
         .bursts = interleave_over(burst_bytes, INDEXING_LINEAR),
-        .scheduler = model->dram_scheduler,
+        .scheduler = is_module(model->dram_scheduler) ? DRAM_FR_FCFS : model->dram_scheduler,
         .dual_command_bus = model->dram_dual_command_bus,
     };
     if (!dram->group_ready || !dram->banks || !dram->entries)

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "model/model.h"
 #include "timing/memory/ticks.h"
+#include "timing/modules/instance.h"
 
 enum dram_scheduler { DRAM_SIMPLE, DRAM_FIFO, DRAM_FR_FCFS };
 
@@ -18,6 +19,8 @@ struct dram_access {
     uint16_t bytes;
     uint8_t kernel;
     bool write;
+    uint16_t sm; /* its source, for a scheduler that is a module */
+    uint8_t warp;
 };
 
 struct dram_service {
@@ -40,6 +43,9 @@ struct dram;
 
 /* A channel as the model's [dram] section describes it, or NULL if memory runs out. */
 struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint32_t line_bytes);
+
+/* `mapping` is the instance of dram.mapping, or NULL. False if memory runs out. */
+bool dram_add_modules(struct dram *dram, const struct module_host *host, const struct instance *mapping);
 
 /* For when the core clock, and so the tick, is no longer the model's. */
 void dram_set_clock(struct dram *dram, const struct ww_model *model, double core_mhz);

@@ -25,6 +25,8 @@ struct entry {
     uint16_t bytes, next;
     uint8_t kernel, bank;
     bool write;
+    uint8_t warp;
+    uint16_t sm;
 };
 
 /* Entries in order of arrival, but for the first to the open row, which is moved to the front. */
@@ -50,6 +52,7 @@ struct dram {
     struct dram_status status;
     struct queue *serving;
     uint32_t next_list, last_list;
+    const struct instance *mapping; /* NULL unless a module chooses banks */
 
     struct queue queues[2];
     uint32_t write_queue; /* which of them takes writes */
@@ -69,9 +72,14 @@ struct dram {
     bool dual_command_bus;
     double refresh_lead; /* a share of tREFI */
     struct timings t;
+    struct instance policy; /* the scheduler, if it is a module */
 };
 
 void dram_refresh(struct dram *dram);
+
+/* dram_modules.c */
+void dram_choose_by_module(struct dram *dram);
+void dram_tell_module(struct dram *dram, const struct entry *entry);
 
 ALWAYS_INLINE uint64_t activate_time(const struct dram *dram, const struct bank *bank, const struct entry *entry)
 {
@@ -91,6 +99,10 @@ ALWAYS_INLINE uint64_t column_time(const struct dram *dram, const struct entry *
 /* Banks take turns: the first whose access is ready goes, or else the one that will be ready soonest. */
 ALWAYS_INLINE void choose_list(struct dram *dram)
 {
+    if (UNLIKELY(dram->policy.module)) {
+        dram_choose_by_module(dram);
+        return;
+    }
     const struct queue *queue = dram->serving;
     const uint64_t soonest = max_u64(min_u64(dram->column_ready[READ], dram->column_ready[WRITE]), dram->now);
     const uint32_t turn = (dram->last_list + 1) % 64;
@@ -126,14 +138,23 @@ ALWAYS_INLINE void plan(struct dram *dram)
     }
 }
 
+/* A line's bank, and its row there. */
+ALWAYS_INLINE struct dealt row_of(const struct dram *dram, uint32_t line)
+{
+    if (LIKELY(!dram->mapping))
+        return interleave_deal(&dram->bank_of_row, line >> dram->row_shift);
+    const ww_place place = dram->mapping->module->mapping.bank_of(&dram->mapping->self, line);
+    return (struct dealt){place.unit % dram->bank_of_row.places, place.index % NO_ROW};
+}
+
 ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access access)
 {
     const uint16_t index = dram->free_entry != NO_ENTRY ? dram->free_entry : ++dram->fresh_entry;
     struct entry *entry = &dram->entries[index];
-    const struct dealt row = interleave_deal(&dram->bank_of_row, access.line >> dram->row_shift);
+    const struct dealt row = row_of(dram, access.line);
     dram->free_entry = entry->next;
-    *entry = (struct entry){access.arrival, access.line,   access.owner,       row.round,   access.bytes,
-                            NO_ENTRY,       access.kernel, (uint8_t)row.place, access.write};
+    *entry = (struct entry){access.arrival, access.line,        access.owner, row.round,   access.bytes, NO_ENTRY,
+                            access.kernel,  (uint8_t)row.place, access.write, access.warp, access.sm};
     dram->now = max_u64(dram->now, access.arrival);
     if (dram->status.next_issue == NEVER)
         dram->reported_until = max_u64(dram->reported_until, access.arrival);
@@ -153,8 +174,18 @@ ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access acc
         dram->entries[list->last].next = index;
         list->last = index;
     }
-    if ((list->first == index && queue == dram->serving) || queue_to_serve(dram) != dram->serving)
+    if (((list->first == index || dram->policy.module) && queue == dram->serving) ||
+        queue_to_serve(dram) != dram->serving)
         plan(dram);
+}
+
+/* Moves the entry that follows `before` to the front of its list. */
+ALWAYS_INLINE void promote_after(struct dram *dram, struct list *list, uint16_t before)
+{
+    const uint16_t index = dram->entries[before].next;
+    dram->entries[before].next = dram->entries[index].next;
+    dram->entries[index].next = list->first;
+    *list = (struct list){index, list->last == index ? before : list->last};
 }
 
 /* Moves a list's oldest entry for a row to its front. */
@@ -165,11 +196,8 @@ ALWAYS_INLINE void promote_row(struct dram *dram, struct list *list, uint32_t ro
         before = index;
         index = dram->entries[index].next;
     }
-    if (index == NO_ENTRY || before == NO_ENTRY)
-        return;
-    dram->entries[before].next = dram->entries[index].next;
-    dram->entries[index].next = list->first;
-    *list = (struct list){index, list->last == index ? before : list->last};
+    if (index != NO_ENTRY && before != NO_ENTRY)
+        promote_after(dram, list, before);
 }
 
 /* The entry stays as it is until the next is enqueued. */
@@ -216,10 +244,12 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
     const bool kind = entry->write, simple = dram->scheduler == DRAM_SIMPLE;
     const uint64_t bursts = interleave_deal(&dram->bursts, entry->bytes + dram->burst_bytes - 1).round;
     struct bank *bank = &dram->banks[entry->bank];
-    struct dram_service service = {
-        .access = {entry->arrival, entry->line, entry->owner, entry->bytes, entry->kernel, entry->write},
-        .start = start,
-        .busy_ticks = bursts * t->burst};
+    struct dram_service service = {.access = {entry->arrival, entry->line, entry->owner, entry->bytes, entry->kernel,
+                                              entry->write, entry->sm, entry->warp},
+                                   .start = start,
+                                   .busy_ticks = bursts * t->burst};
+    if (UNLIKELY(dram->policy.module))
+        dram_tell_module(dram, entry);
     if (bank->row != entry->row && !simple)
         open_row(dram, entry, &service);
 

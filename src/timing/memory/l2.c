@@ -5,7 +5,8 @@ bool l2_init(struct partition *partition, struct arena *arena, const struct ww_m
 {
     const uint32_t slices = model->l2_slices_per_channel, lines = model->l2_size_kib * (1024 / LINE_BYTES);
     const uint32_t sets = slices * max_u32(lines / (model->dram_channels * slices * model->l2_ways), 1);
-    if (!cache_init(&partition->tags, arena, sets, model->l2_ways, model->l2_indexing, model->l2_replacement))
+    if (!cache_init(&partition->tags, arena, sets, model->l2_ways, model->l2_indexing,
+                    built_in_replacement(model->l2_replacement)))
         return false;
     partition->slice_count = slices;
     partition->slices = arena_allocate(arena, slices, sizeof *partition->slices);
@@ -21,7 +22,7 @@ bool l2_init(struct partition *partition, struct arena *arena, const struct ww_m
     partition->write_policy = model->l2_write_policy;
     partition->write_allocate = model->l2_write_allocate;
     partition->ideal = model->l2_ideal;
-    partition->split = model->l2_split && slices % 2 == 0;
+    partition->is_in_step = partition->split = model->l2_split && slices % 2 == 0;
     if (!partition->slices || !partition->slice_of_set || !partition->last_fill || !partition->dirtied_by ||
         !partition->written_words)
         return false;
@@ -83,6 +84,8 @@ VECTORIZED void l2_keep_copy(struct partition *partition, const struct memory_re
     const uint32_t set = cache_open_set(&partition->tags, home_set(partition, request) ^ 1);
     uint32_t slot = cache_find(&partition->tags, set, request->line);
     if (slot == CACHE_MISS) {
+        if (partition->tags.modules)
+            l2_serve_request(partition, request, partition->now);
         slot = cache_victim(&partition->tags, set);
         if (*cache_dirty(&partition->tags, slot) && !dram_has_room(partition->dram, true))
             return;
@@ -107,17 +110,19 @@ void l2_drop_copy(struct partition *partition, const struct memory_request *requ
         cache_invalidate(&partition->tags, slot);
 }
 
-void l2_forward_home(struct partition *partition, const struct packet *packet, uint64_t tick)
+void l2_forward(struct partition *partition, struct memory_request *request, uint32_t set, uint64_t tick)
 {
-    struct slice *home = &partition->slices[partition->slice_of_set[packet->set ^ 1]];
-    queue_push(&home->forwarded, &partition->crossbar->has_failed, packet->request, tick, packet->set ^ 1,
-               .detail = FORWARDED);
+    struct slice *home = &partition->slices[partition->slice_of_set[set]];
+    queue_push(&home->forwarded, &partition->crossbar->has_failed, request, tick, set, .detail = FORWARDED);
     schedule(home);
 }
 
-VECTORIZED void l2_warm(struct partition *partition, uint32_t line, uint32_t channel_line)
+VECTORIZED void l2_warm(struct partition *partition, uint64_t line, uint32_t channel_line)
 {
     bool hit;
+    if (partition->tags.modules)
+        partition->tags.modules->request =
+            (ww_request){line, partition->now / CYCLE_TICKS, .sm = WW_NO_SM, .sectors = ALL_SECTORS, .kind = WW_STORE};
     const uint32_t set = cache_set_of(&partition->tags, channel_line);
     *cache_valid(&partition->tags, cache_access_set(&partition->tags, set, line, &hit)) |= ALL_SECTORS;
 }

@@ -2,7 +2,7 @@
 #ifndef TIMING_MEMORY_L2_H
 #define TIMING_MEMORY_L2_H
 
-#include "timing/memory/partition.h"
+#include "timing/memory/l2_modules.h"
 
 /* In a split L2, odd ports and odd sets are one half, and even ones the other. A read of a line whose home is in the
  * far half first looks for a copy in the neighbouring set. */
@@ -18,16 +18,20 @@ void l2_accept(struct partition *partition, struct packet_queue packets);
 void l2_keep_copy(struct partition *partition, const struct memory_request *request, uint16_t fill);
 void l2_drop_copy(struct partition *partition, const struct memory_request *request);
 
-/* Passes on a read that has found no copy. */
-void l2_forward_home(struct partition *partition, const struct packet *packet, uint64_t tick);
+/* Queues a read at the slice of a set, ahead of those that come from the crossbar. */
+void l2_forward(struct partition *partition, struct memory_request *request, uint32_t set, uint64_t tick);
 
 /* Puts a whole line into L2, in no time and with no traffic. */
-void l2_warm(struct partition *partition, uint32_t line, uint32_t channel_line);
+void l2_warm(struct partition *partition, uint64_t line, uint32_t channel_line);
 
 /* Answers a request whose data is there at `tick`, by way of `fill` if there is one. */
 ALWAYS_INLINE void l2_answer(struct partition *partition, struct memory_request *request, uint64_t tick, uint16_t fill)
 {
     if (UNLIKELY(request->is_far)) {
+        if (request->prefetcher == PREFETCHER_L2) {
+            l2_end_prefetch(partition, request);
+            return;
+        }
         tick += partition->far_ticks;
         if (request->kind == REQUEST_READ)
             l2_keep_copy(partition, request, fill);
@@ -46,6 +50,7 @@ ALWAYS_INLINE void l2_write_back(struct partition *partition, uint8_t kernel, co
                                              .owner = write->site,
                                              .bytes = (uint16_t)(count_bits(write->sectors) * SECTOR_BYTES),
                                              .kernel = kernel,
+                                             .sm = WW_NO_SM,
                                              .write = true});
 }
 

@@ -8,6 +8,7 @@
 struct memory_system {
     struct crossbar crossbar;
     struct partition *partitions;
+    struct instance mapping;
     double core_mhz;
     struct ww_model model;
     struct arena arena;
@@ -28,6 +29,10 @@ static bool build(struct memory_system *memory, const struct ww_model *model, ui
     memory->partitions = arena_allocate(&memory->arena, model->dram_channels, sizeof *memory->partitions);
     if (!memory->partitions || !crossbar_init(&memory->crossbar, &memory->arena, model, workers, kernel_slots))
         return false;
+    const struct module_host host = {.model = model, .arena = &memory->arena};
+    if (!instance_create(&memory->mapping, &host, model->dram_mapping, 0))
+        return false;
+    memory->crossbar.map.module = memory->mapping.module ? &memory->mapping : NULL;
     for (uint32_t i = 0; i < model->dram_channels; i++)
         if (!partition_init(&memory->partitions[i], &memory->arena, model, &memory->crossbar, i))
             return false;
@@ -133,7 +138,7 @@ void memory_copy_from_host(struct memory_system *memory, uint64_t address, uint6
     const uint64_t l2_lines = (uint64_t)memory->model.l2_size_kib * (1024 / LINE_BYTES);
     for (uint64_t line = last - min_u64(last - address / LINE_BYTES, l2_lines - 1); line <= last; line++) {
         const struct location home = address_locate(&memory->crossbar.map, physical_line(line));
-        l2_warm(&memory->partitions[home.channel], physical_line(line), home.line);
+        l2_warm(&memory->partitions[home.channel], line, home.line);
     }
 }
 

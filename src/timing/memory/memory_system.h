@@ -17,13 +17,17 @@ enum { LONGEST_WINDOW_CYCLES = 512 };
 
 enum request_kind { REQUEST_READ, REQUEST_WRITE, REQUEST_ATOMIC, REQUEST_REDUCE };
 
+enum prefetcher { PREFETCHER_NONE, PREFETCHER_L1, PREFETCHER_L2 };
+
 /* Some sectors of one line. The SM owns it, and leaves it alone from `memory_send` until it is received again. */
 struct memory_request {
-    uint64_t line;      /* the address over LINE_BYTES */
-    uint64_t cycle;     /* sent: when it leaves L1. Received: when its answer reaches L1 */
-    uint32_t site;      /* the instruction that caused it: an index into `memory_worker.sites` */
-    uint32_t l1_cycles; /* what L1 adds, before and after, for the latency counters */
-    uint32_t words;     /* of a write: the line's 4-byte words that it covers whole, a bit each */
+    uint64_t line;           /* the address over LINE_BYTES */
+    uint64_t cycle;          /* sent: when it leaves L1. Received: when its answer reaches L1 */
+    uint32_t site;           /* the instruction that caused it: an index into `memory_worker.sites` */
+    uint32_t l1_cycles : 22; /* what L1 adds, before and after, for the latency counters */
+    uint32_t prefetcher : 2; /* enum prefetcher: who made this read, if no instruction did */
+    uint32_t warp : 8;       /* its slot in the SM */
+    uint32_t words;          /* of a write: the line's 4-byte words that it covers whole, a bit each */
     uint16_t sm;
     uint8_t kernel;      /* its kernel slot */
     uint8_t kind;        /* enum request_kind */
@@ -55,7 +59,21 @@ struct memory_site {
 struct memory_worker {
     uint32_t index;
     struct memory_site *sites;
+    const uint32_t *site_pcs;
 };
+
+static inline ww_request_kind kind_for_modules(enum request_kind kind)
+{
+    return kind == REQUEST_READ ? WW_LOAD : kind == REQUEST_WRITE ? WW_STORE : WW_ATOMIC;
+}
+
+static inline ww_request request_for_modules(const struct memory_request *request, const struct memory_worker *worker,
+                                             uint64_t cycle)
+{
+    const ww_request_kind kind = request->prefetcher ? WW_PREFETCH : kind_for_modules(request->kind);
+    return (ww_request){request->line,    cycle, worker->site_pcs[request->site], request->sm, request->warp,
+                        request->sectors, kind};
+}
 
 struct memory_answers {
     struct memory_request *const *requests;

@@ -16,7 +16,7 @@ bool partition_init(struct partition *partition, struct arena *arena, const stru
     if (!partition->tallies || !partition->fills || !partition->dram)
         return false;
     dram_stagger_refresh(partition->dram, (double)index / model->dram_channels);
-    return l2_init(partition, arena, model);
+    return l2_init(partition, arena, model) && partition_add_modules(partition, arena, model);
 }
 
 void partition_set_clock(struct partition *partition, const struct ww_model *model, double core_mhz)
@@ -74,7 +74,9 @@ ALWAYS_INLINE void start_fill(struct partition *partition, struct slice *slice)
                                              .line = address_locate(&partition->crossbar->map, miss->line).line,
                                              .owner = index,
                                              .bytes = (uint16_t)(count_bits(miss->fetches) * SECTOR_BYTES),
-                                             .kernel = miss->request->kernel});
+                                             .kernel = miss->request->kernel,
+                                             .sm = miss->request->sm,
+                                             .warp = miss->request->warp});
 }
 
 ALWAYS_INLINE void send_miss(struct partition *partition, struct slice *slice)
@@ -162,7 +164,6 @@ ALWAYS_INLINE void prefetch_fills(const struct partition *partition)
         prefetch_to_write(fill->waiters);
 }
 
-/* The halves of a split L2 affect each other, so there no slice runs ahead. */
 VECTORIZED void partition_serve(struct partition *partition, const struct memory_worker *worker, uint64_t until)
 {
     const struct exchange *arrivals = &partition->crossbar->to_partitions;
@@ -186,7 +187,7 @@ VECTORIZED void partition_serve(struct partition *partition, const struct memory
         }
         if (outlook.slice->needs)
             send_miss(partition, outlook.slice);
-        slice_run(partition, outlook.slice, partition->split ? next + 1 : end);
+        slice_run(partition, outlook.slice, partition->is_in_step ? next + 1 : end);
         if (outlook.slice->needs & NEEDS_MISS_REGISTER)
             await_register(partition, outlook.slice);
     }
@@ -233,6 +234,11 @@ void partition_collect(struct partition *partition, uint32_t kernel, union count
     ADD(l2_miss_register_stalls, take_whole_cycles(&tally->miss_register_stall_ticks));
 #undef ADD_TRAFFIC
 #undef ADD
+    if (partition->modules) {
+        counters_add(sum, &partition->modules->counters);
+        counters_add(channel, &partition->modules->counters);
+        partition->modules->counters = (union counters){0};
+    }
     tally->traffic = (struct memory_site){0};
     tally->row_hits = 0;
     tally->collected_at = partition->visits;

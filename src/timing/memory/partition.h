@@ -76,12 +76,14 @@ struct partition { /* NOLINT(clang-analyzer-optin.performance.Padding): the fiel
     enum write_policy write_policy;
     enum write_allocate write_allocate;
     bool ideal, split;
+    bool is_in_step; /* its slices affect each other, so none runs ahead */
 
     struct packet_queue later;
     struct fill *fills;
     uint16_t fills_used;
 
     struct dram *dram;
+    struct partition_modules *modules; /* NULL without any */
 };
 
 /* Adds to a counter of a kernel, and to the same counter of the site that caused it. */

@@ -163,7 +163,10 @@ ALWAYS_INLINE void serve(struct partition *partition, struct slice *slice, uint3
     PARTITION_COUNT(partition, request->kernel, request->site, l2_read_misses, count_bits(fetches & ~wanted));
 
     miss->write.sectors = 0;
-    if (miss->slot != CACHE_MISS || !is_write || partition->write_allocate != ALLOCATE_NEVER)
+    if (UNLIKELY(partition->tags.modules) && miss->slot == CACHE_MISS && !(stores && fetches) &&
+        cache_is_bypassed(&partition->tags, set))
+        miss->slot = is_write ? CACHE_MISS : cache_bypass_slot(&partition->tags);
+    else if (miss->slot != CACHE_MISS || !is_write || partition->write_allocate != ALLOCATE_NEVER)
         make_room(partition, miss, set, stores && partition->write_policy == WRITE_BACK);
     if (stores)
         store(partition, miss, held, dirty);
@@ -199,7 +202,7 @@ ALWAYS_INLINE void look_up(struct partition *partition, struct slice *slice, con
         count_access(partition, request, ALL_SECTORS, 0);
         l2_answer(partition, request, slice->free - partition->sector_ticks, NO_FILL);
     } else if (UNLIKELY(packet->detail == SEEKING_COPY)) {
-        l2_forward_home(partition, packet, tick);
+        l2_forward(partition, request, packet->set ^ 1, tick);
     } else {
         slice->miss.request = request;
         slice->miss.slot = slot;
@@ -243,7 +246,10 @@ ALWAYS_INLINE void slice_run(struct partition *partition, struct slice *slice, u
         if (UNLIKELY(request->kind >= REQUEST_ATOMIC))
             busy = max_u64(busy, request->repeats * partition->atomic_ticks);
         slice->free = tick + busy;
-        look_up(partition, slice, packet, tick);
+        if (UNLIKELY(partition->tags.modules))
+            l2_look_up_with_modules(partition, slice, *packet, tick);
+        else
+            look_up(partition, slice, packet, tick);
     } while (!slice->needs);
     slice->due = tick;
 }

@@ -20,7 +20,7 @@ bool l1_create(struct l1 *l1, const struct ww_model *model, struct arena *arena)
     l1->loads = arena_allocate(arena, FIRST_RING_LOADS, sizeof *l1->loads);
     l1->load_mask = FIRST_RING_LOADS - 1;
     return l1->loads && cache_init(&l1->tags, arena, set_count(model, 0), model->l1_ways, INDEXING_HASHED,
-                                   (enum replacement)model->l1_replacement);
+                                   built_in_replacement(model->l1_replacement));
 }
 
 void l1_begin_kernel(struct l1 *l1, const struct ww_model *model, uint32_t carveout_bytes)
@@ -77,9 +77,11 @@ VECTORIZED void l1_read(struct sm *sm, const struct execution *execution, const 
     for (uint32_t i = 0; i < footprint->line_count; i++) {
         struct line_access line = footprint->lines[i];
         line.line += base_line;
-        if (is_cached) {
-            bool hit;
-            const uint32_t slot = cache_access(&l1->tags, line.line, &hit);
+        bool hit;
+        const uint32_t slot = !is_cached                   ? CACHE_MISS
+                              : UNLIKELY(l1->tags.modules) ? l1_access_with_modules(sm, execution, line, true)
+                                                           : cache_access(&l1->tags, line.line, &hit);
+        if (slot != CACHE_MISS) {
             line.sectors ^= look_up(l1, slot, line.sectors, &outcome);
             *cache_valid(&l1->tags, slot) |= line.sectors;
             *cache_dirty(&l1->tags, slot) |= line.sectors;
@@ -107,8 +109,9 @@ VECTORIZED void l1_write(struct sm *sm, const struct execution *execution, const
         line.line += base_line;
         bool hit;
         const uint32_t set = cache_set_of(&l1->tags, line.line);
-        const uint32_t slot =
-            allocates ? cache_access_set(&l1->tags, set, line.line, &hit) : cache_find(&l1->tags, set, line.line);
+        const uint32_t slot = UNLIKELY(l1->tags.modules) ? l1_access_with_modules(sm, execution, line, allocates)
+                              : allocates                ? cache_access_set(&l1->tags, set, line.line, &hit)
+                                                         : cache_find(&l1->tags, set, line.line);
         if (slot != CACHE_MISS) {
             look_up(l1, slot, line.sectors, &outcome);
             *cache_valid(&l1->tags, slot) |= line.sectors & (uint8_t)~line.partial;
@@ -125,6 +128,23 @@ VECTORIZED void l1_write(struct sm *sm, const struct execution *execution, const
     COUNT(sm, execution->op, l1_write_hits, outcome.present - outcome.coming);
     COUNT(sm, execution->op, l1_write_merges, outcome.coming);
     COUNT(sm, execution->op, l1_write_misses, footprint->sector_count - outcome.present);
+}
+
+/* It queues like a load, so that a load of its line waits for it. */
+void l1_send_prefetch(struct sm *sm, const struct execution *execution, struct line_access line, uint32_t slot)
+{
+    struct l1 *l1 = &sm->l1;
+    if (l1->next_load - l1->first_load > l1->load_mask && !l1_widen_ring(sm))
+        return;
+    *cache_valid(&l1->tags, slot) = *cache_dirty(&l1->tags, slot) = line.sectors;
+    struct memory_request *request = send_request(sm, execution, line, l1->next_load % LOAD_NUMBERS, execution->cycle);
+    if (request)
+        request->prefetcher = PREFETCHER_L1;
+    *l1_load(l1, l1->next_load++) = (struct load){.ready = stamp_of(0, COUNTER_stall_l1, execution->index),
+                                                  .last_request = request,
+                                                  .lines_awaited = 1,
+                                                  .subcore = execution->warp->subcore,
+                                                  .lane = execution->warp->lane};
 }
 
 static bool is_in_dram(const struct load *load)

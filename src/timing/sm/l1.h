@@ -44,6 +44,9 @@ void l1_read(struct sm *sm, const struct execution *execution, const struct foot
 void l1_write(struct sm *sm, const struct execution *execution, const struct footprint *footprint, uint64_t base_line,
               uint64_t cycle);
 
+/* Asks for a line that no instruction waits for yet, which has been given this slot. */
+void l1_send_prefetch(struct sm *sm, const struct execution *execution, struct line_access line, uint32_t slot);
+
 /* Works out when a load leaves. All its lines have come, and every earlier load has left. */
 static inline stamp l1_leave(struct l1 *l1, const struct load *load)
 {

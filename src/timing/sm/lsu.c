@@ -3,6 +3,7 @@
 
 #include "timing/sm/execute.h"
 #include "timing/sm/issue.h"
+#include "timing/sm/sm_modules.h"
 #include <math.h>
 
 enum {
@@ -101,7 +102,7 @@ ALWAYS_INLINE void complete_load(struct sm *sm, const struct load *load, uint32_
     const struct op *op = sm_op(sm, stamp_producer(load->ready));
     const stamp ready = l1_leave(&sm->l1, load), awaited = awaited_load(number);
     if (UNLIKELY(op->action == ACTION_ASYNC_COPY)) {
-        if (tenant_block(sm, load->tenancy))
+        if (load->passes && tenant_block(sm, load->tenancy)) /* a prefetch has none */
             execute_finish_copy(sm, warp, load->ticket, ready);
     } else if (warp->cursor.step && warp->board[op->writes[0]] == awaited) { /* or the warp has ended */
         warp_write_results(warp, op, ready + stamp_delay(op->detail->filter_cycles));
@@ -182,7 +183,7 @@ ALWAYS_INLINE void access_lines(struct sm *sm, const struct execution *execution
 static uint64_t local_address(const struct sm *sm, const struct warp *warp, uint64_t offset, uint64_t lane)
 {
     const uint64_t warps_per_sm = (uint64_t)sm->subcore_count * sm->lanes_per_subcore;
-    const uint64_t slot = sm->index * warps_per_sm + (uint64_t)warp->lane * sm->subcore_count + warp->subcore;
+    const uint64_t slot = sm->index * warps_per_sm + warp_slot(sm, warp);
     const uint64_t word = offset % WINDOW_BYTES / 4;
     const uint64_t run = word / LOCAL_RUN_WORDS * sm->model->gpu_sms * warps_per_sm + slot;
     return LOCAL_MEMORY_BASE + (run * LOCAL_RUN_WORDS + word % LOCAL_RUN_WORDS) * LINE_BYTES + lane * 4;
@@ -221,6 +222,8 @@ ALWAYS_INLINE void access_cached(struct sm *sm, const struct execution *executio
     }
     if (load)
         queue_load(sm, execution, load);
+    if (UNLIKELY(sm->modules))
+        l1_prefetch(sm, execution);
     stall_for_registers(sm, execution->cycle);
 }
 

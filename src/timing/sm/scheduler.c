@@ -1,6 +1,8 @@
 /* Scheduling policies, and the ranks of warps as they come and go. */
 #include "timing/sm/scheduler.h"
 
+#include "model/modules.h"
+
 enum { RANK_MASK = (MOST_SCHEDULER_WARPS - 1) << PICK_RANK_SHIFT };
 
 struct policy_rules {
@@ -18,7 +20,10 @@ bool scheduling_policy_create(struct scheduling_policy *policy, const struct ww_
         {.group_warps = 1, .age_sign = 1},                               /* greedy-youngest */
         {.group_warps = model->sm_two_level_warps, .takes_turns = true}, /* two-level */
     };
-    const struct policy_rules rules = all_rules[model->sm_scheduler];
+    const struct model_module *module = module_of_choice(model, model->sm_scheduler);
+    const bool is_greedy = module && module->declared->scheduler.is_greedy;
+    const struct policy_rules of_module = {.group_warps = is_greedy ? 1 : MOST_SCHEDULER_WARPS, .age_sign = -1};
+    const struct policy_rules rules = module ? of_module : all_rules[model->sm_scheduler];
     const uint32_t vector_count = (uint32_t)divide_up(divide_up(model->sm_warps, model->sm_schedulers), VECTOR_LANES);
     const uint32_t lanes = vector_count * VECTOR_LANES;
     int32_t *penalties = arena_allocate(arena, (size_t)(lanes + 1) * lanes, sizeof *penalties);
@@ -51,6 +56,13 @@ void scheduler_reset(struct scheduler *scheduler, const struct scheduling_policy
         scheduler->vectors[lane / VECTOR_LANES].ready[lane % VECTOR_LANES] = PICK_FAR;
         *order_of(scheduler, lane) = (int32_t)lane;
     }
+}
+
+bool scheduler_rank(const struct scheduler *scheduler, uint32_t lane, uint32_t rank, bool is_throttled)
+{
+    const bool was_throttled = *order_of(scheduler, lane) >= PICK_FAR;
+    *order_of(scheduler, lane) = (int32_t)(rank << PICK_RANK_SHIFT | lane) | (is_throttled ? PICK_FAR : 0);
+    return was_throttled;
 }
 
 /* Moves each rank from `least` up by `change`. Those of empty lanes mean nothing. */

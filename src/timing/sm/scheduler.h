@@ -50,6 +50,9 @@ void scheduler_reset(struct scheduler *scheduler, const struct scheduling_policy
 void scheduler_add(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane);
 void scheduler_remove(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane);
 
+/* Gives a lane its rank, which no other has. A throttled lane is never picked. Returns whether it was throttled. */
+bool scheduler_rank(const struct scheduler *scheduler, uint32_t lane, uint32_t rank, bool is_throttled);
+
 /* The lanes that want `pipe` are ready no sooner than the key `free`. */
 void scheduler_hold_pipe(const struct scheduler *scheduler, const struct scheduling_policy *policy, int32_t pipe,
                          int32_t free);

@@ -2,12 +2,18 @@
 #ifndef TIMING_SM_SEND_H
 #define TIMING_SM_SEND_H
 
-#include "timing/sm/sm.h"
+#include "timing/sm/sm_modules.h"
 
 static inline void land_answers(struct sm *sm, uint64_t cycle)
 {
     while (sm->miss_registers.next_landing <= cycle)
         miss_registers_land(sm);
+}
+
+ALWAYS_INLINE void delay_request(struct memory_request *request, uint64_t cycles)
+{
+    request->l1_cycles = (request->l1_cycles + cycles) % (1 << 22);
+    request->cycle += cycles;
 }
 
 /* A request that waits for its register holds up the pipeline behind it. */
@@ -21,14 +27,14 @@ ALWAYS_INLINE void send_on_register(struct sm *sm, struct memory_request *reques
         sm->lsu.free_tick = max_u64(sm->lsu.free_tick, cycle * CYCLE_TICKS);
     }
     registers->free--;
-    request->l1_cycles += (uint32_t)(cycle - request->cycle);
-    registers->last_send_cycle = request->cycle = cycle;
+    delay_request(request, cycle - request->cycle);
+    registers->last_send_cycle = cycle;
     sm->counters.crossbar_flits += memory_send(sm->memory, request);
 }
 
 /* NULL if the SM has failed. */
-ALWAYS_INLINE const struct memory_request *send_request(struct sm *sm, const struct execution *execution,
-                                                        struct line_access line, uint32_t owner, uint64_t cycle)
+ALWAYS_INLINE struct memory_request *send_request(struct sm *sm, const struct execution *execution,
+                                                  struct line_access line, uint32_t owner, uint64_t cycle)
 {
     struct miss_registers *registers = &sm->miss_registers;
     if (UNLIKELY(!registers->spares.count) && !miss_registers_make_requests(sm))
@@ -39,7 +45,8 @@ ALWAYS_INLINE const struct memory_request *send_request(struct sm *sm, const str
         .line = line.line,
         .cycle = cycle,
         .site = execution->op->site,
-        .l1_cycles = (uint32_t)(cycle - execution->cycle) + sm->model->l1_latency_cycles,
+        .l1_cycles = (cycle - execution->cycle + sm->model->l1_latency_cycles) % (1 << 22),
+        .warp = warp_slot(sm, execution->warp) % 256,
         .words = line.words,
         .owner = owner % (2 * OWNER_BULK),
         .sm = (uint16_t)sm->index,
@@ -49,6 +56,8 @@ ALWAYS_INLINE const struct memory_request *send_request(struct sm *sm, const str
         .partial = line.partial,
         .repeats = line.repeats,
     };
+    if (UNLIKELY(sm->modules))
+        delay_request(request, sm_translate(sm, request));
     registers->in_flight++;
     if (LIKELY(registers->free)) {
         send_on_register(sm, request, 0);

@@ -49,7 +49,7 @@ bool sm_create(struct sm *sm, const struct ww_model *model, const struct schedul
     sm->miss_registers = (struct miss_registers){.free = model->l1_miss_registers, .next_landing = NEVER};
     sm->blocks = arena_allocate(arena, model->sm_blocks, sizeof *sm->blocks);
     return sm->blocks && create_subcores(sm, arena) && icache_create(&sm->icache, model, arena) &&
-           lsu_create(&sm->lsu, model, arena) && l1_create(&sm->l1, model, arena);
+           lsu_create(&sm->lsu, model, arena) && l1_create(&sm->l1, model, arena) && sm_add_modules(sm, arena);
 }
 
 void sm_destroy(struct sm *sm)
@@ -59,6 +59,8 @@ void sm_destroy(struct sm *sm)
             block_release(sm->blocks[i].trace);
         mbarriers_free(&sm->blocks[i].mbarriers);
     }
+    if (sm->modules)
+        array_free(&sm->modules->fills);
     miss_registers_destroy(&sm->miss_registers);
     array_free(&sm->fences.waiting);
     array_free(&sm->bulk.copies);
@@ -161,7 +163,7 @@ static uint64_t next_issue_cycle(const struct sm *sm)
     uint64_t next = NEVER;
     for (uint32_t i = 0; i < sm->subcore_count && sm->resident_warps; i++)
         next = min_u64(next, sm->epoch + min_u32((uint32_t)sm->picks[i] >> PICK_CYCLE_SHIFT, EPOCH_CYCLES));
-    return next;
+    return sm_has_scheduler_module(sm) && sm->resident_warps ? min_u64(next, sm->modules->next_schedule_cycle) : next;
 }
 
 /* Residency is the sum of the cycles of ends less that of starts; unsigned counters wrap, and come right in the end. */
@@ -241,6 +243,8 @@ static void start_warp(struct sm *sm, struct warp *warp, uint64_t block_cycle)
     /* The slots that its first issue ends were lost to whatever its scheduler was waiting for. */
     warp->board[SLOT_FRONT] = stamp_of(warp->next_cycle, scheduler_stall_cause(sm, warp->subcore), 0);
     scheduler_add(&sm->subcores[warp->subcore].scheduler, sm->policy, warp->lane);
+    if (sm_has_scheduler_module(sm))
+        module_start_warp(sm, warp);
     warp->sync.block->live_warps++;
     sm->resident_warps++;
     sm->counters.resident_warp_cycles -= block_cycle;
@@ -276,16 +280,21 @@ void sm_run(struct sm *sm, struct worker *worker, struct memory_answers answers,
     sm_attach(sm, worker);
     if (start - sm->epoch > EPOCH_CYCLES - LONGEST_WINDOW_CYCLES)
         issue_move_epoch(sm, start);
+    void (*issue)(struct sm *, uint64_t) = issue_until;
+    if (sm_has_scheduler_module(sm)) {
+        module_begin_window(sm, answers, start);
+        issue = module_issue_until;
+    }
     miss_registers_take_answers(sm, answers);
     warm_warps(sm, until);
     miss_registers_send_held(sm);
     lsu_complete_loads(sm);
     while (sm->arriving_blocks.first) {
         struct resident_block *block = take_first(&sm->arriving_blocks);
-        issue_until(sm, block->start_cycle);
+        issue(sm, block->start_cycle);
         start_block(sm, block);
     }
-    issue_until(sm, until);
+    issue(sm, until);
     land_answers(sm, until);
     sm->next_event = next_issue_cycle(sm);
 }

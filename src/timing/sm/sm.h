@@ -84,6 +84,7 @@ struct sm {
     const struct sm_kernel *kernel;
     const struct scheduling_policy *policy;
     struct memory_system *memory;
+    struct sm_modules *modules; /* NULL without any */
     ARRAY(kind_tally) kinds;
     struct icache icache;
     struct lsu lsu;
@@ -143,6 +144,12 @@ void sm_end_warp(struct sm *sm, struct warp *warp, uint64_t cycle);
 static inline const struct op *sm_op(const struct sm *sm, uint32_t index)
 {
     return &sm->ops[index];
+}
+
+/* A number below sm.warps, rounded up to whole sub-cores, that no other resident warp has. */
+static inline uint32_t warp_slot(const struct sm *sm, const struct warp *warp)
+{
+    return warp->lane * sm->subcore_count + warp->subcore;
 }
 
 static inline struct tenancy tenancy_of(const struct sm *sm, const struct warp *warp)

@@ -98,7 +98,7 @@ void log_issue(struct sm *sm, const struct warp *warp, const struct op *op, uint
         .kernel_id = sm->kernel->id,
         .sm = sm->index,
         .scheduler = warp->subcore,
-        .warp_slot = warp->lane * sm->subcore_count + warp->subcore,
+        .warp_slot = warp_slot(sm, warp),
         .pc = op->pc,
         .mask = warp->cursor.step->mask,
         .opcode = op->detail->instruction->opcode,
