@@ -1,11 +1,12 @@
 /* The options of Accel-Sim's configuration files. */
 #include "model/accelsim_options.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 1023, LIST_COLUMNS = 100 };
+enum { LONGEST_WORD = 1023 };
 
 struct scanner {
     struct text_lines lines;
@@ -56,6 +57,30 @@ static bool is_name(const char *word)
     return word[0] == '-' && isalpha((unsigned char)word[1]);
 }
 
+/* Releases have added "gpgpu_" to many names, and changed these in other ways. */
+static const char *key_of(const char *name)
+{
+    static const char *const renamed[][2] = {
+        {"rop_latency", "l2_rop_latency"},
+        {"adaptive_volta_cache_config", "adaptive_cache_config"},
+        {"adpative_volta_cache_config", "adaptive_cache_config"},
+        {"dual_bus_interface", "dram_dual_bus_interface"},
+        {"Seperate_Write_Queue_Enable", "dram_seperate_write_queue_enable"},
+        {"Write_Queue_Size", "dram_write_queue_size"},
+        {"Elimnate_rw_turnaround", "dram_elimnate_rw_turnaround"},
+        {"cache_write_ratio", "l1_cache_write_ratio"},
+        {"ptx_opcode_latency_tesnor", "ptx_opcode_latency_tensor"},
+        {"perfect_l2", "l2_ideal"},
+    };
+    static const char prefix[] = "gpgpu_";
+    if (strncmp(name, prefix, strlen(prefix)) == 0)
+        name += strlen(prefix);
+    for (size_t i = 0; i < COUNT_OF(renamed); i++)
+        if (strcasecmp(name, renamed[i][0]) == 0)
+            return renamed[i][1];
+    return name;
+}
+
 bool accelsim_options_parse(struct accelsim_options *options, const char *path, const char *text, ww_error *error)
 {
     struct scanner scanner = {.lines = text_lines(text)};
@@ -65,17 +90,19 @@ bool accelsim_options_parse(struct accelsim_options *options, const char *path, 
         if (!is_name(scanner.word))
             return fail_at(error, path, scanner.line, "expected an option such as -gpgpu_n_mem, not '%.60s'",
                            scanner.word);
-        const uint32_t id = intern(&options->names, scanner.word + 1, strlen(scanner.word + 1));
+        const char *name = arena_copy(&options->keys.arena, scanner.word + 1, strlen(scanner.word + 1));
+        const char *key = name ? key_of(name) : NULL;
+        const uint32_t id = key ? intern(&options->keys, key, strlen(key)) : INTERN_NONE;
         if (id == INTERN_NONE || !array_extend(&options->list, id + 1))
             return fail_memory(error);
         struct accelsim_option *option = &options->list.items[id];
-        *option = (struct accelsim_option){options->names.keys.items[id].bytes, "", path, scanner.line, false};
+        *option = (struct accelsim_option){.name = name, .key = key, .value = "1", .path = path, .line = scanner.line};
 
         if (!scan_word(&scanner, path, error))
             return false;
-        if (is_name(scanner.word))
-            continue; /* a switch with no value */
-        option->value = arena_copy(&options->names.arena, scanner.word, strlen(scanner.word));
+        if (!scanner.line || is_name(scanner.word))
+            continue; /* a switch with no value is on */
+        option->value = arena_copy(&options->keys.arena, scanner.word, strlen(scanner.word));
         if (!option->value)
             return fail_memory(error);
         if (!scan_word(&scanner, path, error))
@@ -86,31 +113,13 @@ bool accelsim_options_parse(struct accelsim_options *options, const char *path, 
 
 void accelsim_options_free(struct accelsim_options *options)
 {
-    intern_free(&options->names);
+    intern_free(&options->keys);
     array_free(&options->list);
 }
 
-const struct accelsim_option *accelsim_options_use(struct accelsim_options *options, const char *name)
+struct accelsim_option *accelsim_options_find(const struct accelsim_options *options, const char *name)
 {
-    const uint32_t id = intern_find(&options->names, name, strlen(name));
-    if (id == INTERN_NONE)
-        return NULL;
-    options->list.items[id].used = true;
-    return &options->list.items[id];
-}
-
-void accelsim_options_list_unused(const struct accelsim_options *options, const ww_listener *listener)
-{
-    char names[2 * LIST_COLUMNS] = "";
-    for (size_t i = 0; i <= options->list.count; i++) {
-        const struct accelsim_option *option = i < options->list.count ? &options->list.items[i] : NULL;
-        if (option && option->used)
-            continue;
-        if (*names && (!option || strlen(names) + strlen(option->name) > LIST_COLUMNS)) {
-            notify_warning(listener, "no use for%s", names);
-            *names = 0;
-        }
-        if (option)
-            snprintf(names + strlen(names), sizeof names - strlen(names), " -%s", option->name);
-    }
+    const char *key = key_of(name);
+    const uint32_t id = intern_find(&options->keys, key, strlen(key));
+    return id == INTERN_NONE ? NULL : &options->list.items[id];
 }

@@ -7,7 +7,8 @@
 #include "base/intern.h"
 
 struct accelsim_option {
-    const char *name;  /* without its dash */
+    const char *name;  /* as written, without its dash */
+    const char *key;   /* its present name, without "gpgpu_" */
     const char *value; /* without white space */
     const char *path;
     uint64_t line;
@@ -16,18 +17,15 @@ struct accelsim_option {
 
 /* A zeroed set is empty. */
 struct accelsim_options {
-    struct intern_table names;
-    ARRAY(struct accelsim_option) list; /* by name */
+    struct intern_table keys;
+    ARRAY(struct accelsim_option) list; /* by key */
 };
 
 /* Adds a file's options. As in Accel-Sim, a later value replaces an earlier one. `path` is not copied. */
 bool accelsim_options_parse(struct accelsim_options *options, const char *path, const char *text, ww_error *error);
 void accelsim_options_free(struct accelsim_options *options);
 
-/* The option, now marked as used; or NULL. */
-const struct accelsim_option *accelsim_options_use(struct accelsim_options *options, const char *name);
-
-/* Warns of all the others, several to a message. */
-void accelsim_options_list_unused(const struct accelsim_options *options, const ww_listener *listener);
+/* The option under this name or one that an older release gave it; or NULL. */
+struct accelsim_option *accelsim_options_find(const struct accelsim_options *options, const char *name);
 
 #endif

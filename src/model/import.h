@@ -8,7 +8,7 @@ struct config_file {
     const char *path, *text;
 };
 
-/* The listener is warned of the options that have no use. The model is left without a name. */
+/* The listener is told of the options that are left out. The model is left without a name. */
 bool model_import(struct ww_model *model, const struct config_file *files, size_t count, const ww_listener *listener,
                   ww_error *error);
 

@@ -29,12 +29,14 @@ void import_fail(struct importer *importer, const char *format, ...)
 
 bool import_has(struct importer *importer, const char *name)
 {
-    return intern_find(&importer->options.names, name, strlen(name)) != INTERN_NONE;
+    return accelsim_options_find(&importer->options, name);
 }
 
 const char *import_text(struct importer *importer, const char *name, const char *otherwise)
 {
-    const struct accelsim_option *option = accelsim_options_use(&importer->options, name);
+    struct accelsim_option *option = accelsim_options_find(&importer->options, name);
+    if (option)
+        option->used = true;
     if (option || !otherwise)
         importer->latest = option;
     if (!option && !otherwise)
@@ -94,4 +96,17 @@ void import_put(struct importer *importer, enum parameter_id id, double value)
     char text[REAL_TEXT_BYTES];
     format_real(text, parameter_table[id].type == TYPE_REAL ? value : round(value), DBL_DIG);
     import_put_text(importer, id, text);
+}
+
+void import_put_nearest(struct importer *importer, enum parameter_id id, double value)
+{
+    import_put(importer, id, fmin(fmax(value, parameter_table[id].least), parameter_table[id].most));
+}
+
+void import_lacks(struct importer *importer, const char *what)
+{
+    char *caveat = importer->model->model_caveat;
+    const size_t length = strlen(caveat);
+    snprintf(caveat + length, MODEL_TEXT_BYTES - length, "%s%s",
+             length ? ", and " : "the model lacks what its configuration has: ", what);
 }

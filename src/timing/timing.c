@@ -23,6 +23,8 @@ bool timing_replay(struct trace *trace, const struct ww_model *model, const stru
     if (machine != model->model_machine)
         return fail(error, "the trace's machine is %s, but that of the model %s is %s", machine_name(machine).text,
                     model->model_name, machine_name((enum machine)model->model_machine).text);
+    if (*model->model_caveat)
+        notify_warning(options->listener, "%s", model->model_caveat);
     *result = (struct timing_result){0};
     return replays[machine](trace, model, options, observer, result, error);
 }

@@ -91,11 +91,12 @@ const struct command model_command = {
     .least_operands = 1,
     .most_operands = 4,
     .first_words = "list|keys|show|import",
-    .description = "list gives the built-in models, and what each has been checked against.\n"
-                   "keys gives every key of a model file, with its default, range and meaning.\n"
-                   "show prints a whole model as a file, below its peak rates and total sizes.\n"
-                   "import makes a model of an Accel-Sim configuration, and lists the options that it had no use for. "
-                   "The coefficients of an AccelWattch XML file go to NAME-energies.csv, beside -o NAME.ini.",
+    .description =
+        "list gives the built-in models, and what each has been checked against.\n"
+        "keys gives every key of a model file, with its default, range and meaning.\n"
+        "show prints a whole model as a file, below its peak rates and total sizes.\n"
+        "import makes a model of an Accel-Sim configuration, and refuses a setting that the model cannot have. "
+        "The coefficients of an AccelWattch XML file go to NAME-energies.csv, beside -o NAME.ini.",
     .examples = "warpwatt model list\n"
                 "warpwatt model show a100 --set gpu.sms=54\n"
                 "warpwatt model import gpgpusim.config trace.config -o mine.ini",
