@@ -98,6 +98,8 @@ struct issue_record {
     enum counter stall_cause; /* of most of them, or COUNTER_NONE */
 };
 
+#define REGION_WHOLE_CHIP UINT32_MAX /* as a region's `sm`: all that the chip did meanwhile */
+
 /* One core's counters over a stretch that the program itself measured, as its platform's report would print them. */
 struct region_record {
     uint32_t region, sm;

@@ -3,12 +3,13 @@
 
 #include "base/numbers.h"
 #include "base/rows.h"
-#include "measured/profiler.h"
+#include "measured/pairing.h"
 #include "store/database.h"
 #include <math.h>
+#include <string.h>
 
 /* The columns of the query. */
-enum { KERNEL_ID, NAME, MANGLED_NAME, FIRST_MEASURE, SM_COUNT = FIRST_MEASURE + MEASURE_COUNT };
+enum { KERNEL_ID, NAME, FIRST_MEASURE, SM_COUNT = FIRST_MEASURE + MEASURE_COUNT };
 
 /* One measure over the kernels so far. */
 struct tally {
@@ -22,8 +23,9 @@ struct comparison {
     struct profile profile;
     struct rows *rows;
     struct tally tallies[MEASURE_COUNT];
-    uint64_t matched, unmatched;
-    ww_error first_unmatched;
+    ARRAY(struct paired_launch) launches; /* of the run's first pass */
+    struct pairing pairing;
+    uint64_t matched;
 };
 
 /* NAN, which prints as a null, where only the measured value is 0. */
@@ -110,7 +112,7 @@ static void compare_kernel(struct comparison *comparison, sqlite3_stmt *kernel, 
 static sqlite3_stmt *select_kernels(ww_results *results, int64_t run_id, ww_error *error)
 {
     sqlite3_str *query = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(query, "SELECT kernel_id, name, mangled_name");
+    sqlite3_str_appendall(query, "SELECT kernel_id, name");
     for (unsigned measure = 0; measure < MEASURE_COUNT; measure++)
         sqlite3_str_appendf(query, ", k.%s", measure_name(measure));
     sqlite3_str_appendf(query,
@@ -120,23 +122,56 @@ static sqlite3_stmt *select_kernels(ww_results *results, int64_t run_id, ww_erro
     return sql_prepare_built(results, query, error);
 }
 
+/* The later passes of a repeated run launch the same kernels again. */
+static bool list_launches(struct comparison *comparison, ww_results *results, ww_error *error)
+{
+    sqlite3_str *query = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(query,
+                        "SELECT mangled_name, traced_id, grid_x, grid_y, grid_z, block_x, block_y, block_z,"
+                        " instr(options, '--repeat ') FROM runs JOIN kernels USING (run_id)"
+                        " JOIN codes USING (run_id, code_id) WHERE run_id = %lld ORDER BY kernel_id",
+                        (long long)comparison->options->run_id);
+    enum { MANGLED_NAME, TRACED_ID, GRID, BLOCK = GRID + 3, IS_REPEATED = BLOCK + 3 };
+    sqlite3_stmt *kernel = sql_prepare_built(results, query, error);
+    bool listed = true;
+    while (listed && sql_next(kernel)) {
+        const char *name = sql_column_text(kernel, MANGLED_NAME);
+        struct paired_launch launch = {.name = arena_copy(&comparison->profile.names, name, strlen(name)),
+                                       .number = (uint32_t)sqlite3_column_int64(kernel, TRACED_ID)};
+        const struct paired_launch *first = comparison->launches.items;
+        if (first && sqlite3_column_int(kernel, IS_REPEATED) && first->number == launch.number &&
+            strcmp(first->name, name) == 0)
+            break;
+        for (int axis = 0; axis < 3; axis++) {
+            launch.shape.grid[axis] = (uint32_t)sqlite3_column_int64(kernel, GRID + axis);
+            launch.shape.block[axis] = (uint32_t)sqlite3_column_int64(kernel, BLOCK + axis);
+        }
+        listed = launch.name && array_push(&comparison->launches, launch);
+    }
+    return sql_finish(results, kernel, error) && (listed || fail_memory(error));
+}
+
+static bool compare_paired(struct comparison *comparison, ww_results *results, ww_error *error)
+{
+    sqlite3_stmt *kernel = select_kernels(results, comparison->options->run_id, error);
+    while (comparison->launches.count && sql_next(kernel)) {
+        const size_t place = (size_t)(sqlite3_column_int64(kernel, KERNEL_ID) - 1) % comparison->launches.count;
+        const struct profiled_kernel *entry = comparison->launches.items[place].row;
+        comparison->matched += entry != NULL;
+        if (entry)
+            compare_kernel(comparison, kernel, entry);
+    }
+    return sql_finish(results, kernel, error);
+}
+
 static bool compare_kernels(struct comparison *comparison, ww_results *results, ww_error *error)
 {
     if (!results_lock(results, error))
         return false;
-    sqlite3_stmt *kernel = select_kernels(results, comparison->options->run_id, error);
-    while (sql_next(kernel)) {
-        ww_error cause;
-        const struct profiled_kernel *entry =
-            profile_take(&comparison->profile, sql_column_text(kernel, MANGLED_NAME), &cause);
-        if (entry) {
-            comparison->matched++;
-            compare_kernel(comparison, kernel, entry);
-        } else if (!comparison->unmatched++) {
-            comparison->first_unmatched = cause;
-        }
-    }
-    const bool read = sql_finish(results, kernel, error);
+    const bool read = list_launches(comparison, results, error) &&
+                      profile_pair(&comparison->profile, comparison->launches.items, comparison->launches.count,
+                                   &comparison->pairing, error) &&
+                      compare_paired(comparison, results, error);
     results_unlock(results);
     return read;
 }
@@ -144,17 +179,13 @@ static bool compare_kernels(struct comparison *comparison, ww_results *results, 
 static bool report_mismatches(const struct comparison *comparison, ww_error *error)
 {
     const ww_listener *listener = comparison->options->listener;
+    const struct pairing *pairing = &comparison->pairing;
     if (!comparison->matched)
-        return fail(error, "%s",
-                    comparison->unmatched ? comparison->first_unmatched.message
-                                          : "the run has no whole kernel to compare");
-    if (comparison->unmatched)
-        notify_warning(listener, "%llu of the run's kernels are left out; the first because %s",
-                       (unsigned long long)comparison->unmatched, comparison->first_unmatched.message);
-    if (comparison->profile.ran_out)
-        notify_warning(listener,
-                       "%s has fewer launches of a kernel than the run, so its rows for that kernel are used again",
-                       comparison->profile.path);
+        return fail(error, "%s", pairing->unpaired ? pairing->why.message : "the run has no whole kernel to compare");
+    if (pairing->unpaired)
+        notify_warning(listener, "%zu of the run's kernels are left out; the first because %s", pairing->unpaired,
+                       pairing->why.message);
+    pairing_warn(pairing, comparison->profile.path, listener);
     return true;
 }
 
@@ -186,6 +217,7 @@ bool ww_correlate(ww_results *results, const ww_correlation *correlation, const 
     const bool compared =
         comparison.rows && compare_kernels(&comparison, results, error) && report_mismatches(&comparison, error);
     profile_free(&comparison.profile);
+    array_free(&comparison.launches);
     if (!compared) {
         rows_abandon(comparison.rows);
         return false;

@@ -145,7 +145,7 @@ static bool on_kernel_start(void *context, const struct kernel_record *record, w
     struct kernel_record *kernel = &filter->kernel;
     *kernel = *record;
     filter->replayed = (struct sample_share){.kernel_id = record->kernel_id};
-    if (!(filter->measured = hardware_file_take(&filter->file, record->name, &kernel->voltage, error)))
+    if (!(filter->measured = hardware_file_row(&filter->file, record->kernel_id, &kernel->voltage, error)))
         return false;
     if (filter->from_replay[CHOICE_voltage])
         kernel->voltage = 0;
@@ -228,11 +228,9 @@ bool hardware_counters_replay(struct trace *trace, const struct ww_model *model,
     const bool replayed =
         check_options(model, run, error) && choose_all(&filter, run->from_replay, error) &&
         hardware_file_read(&filter.file, run->hw_counters, run->hw_benchmark, model, run->listener, error) &&
+        hardware_file_pair(&filter.file, trace, options->kernels, run->listener, error) &&
         timing_replay(trace, model, options, &filtering, result, error);
     result->cycles = result->reported_cycles = filter.cycle;
-    if (replayed && filter.file.profile.ran_out && !filter.file.rows.count && run->repeat <= 1)
-        notify_warning(run->listener, "%s has fewer launches of a kernel than the trace, so some are used twice",
-                       run->hw_counters);
     hardware_file_free(&filter.file);
     return replayed;
 }

@@ -1,10 +1,11 @@
 /* Reads either kind of file into a profile, and finds a launch's entry in it. */
 #include "measured/hardware_file.h"
 
+#include "base/numbers.h"
 #include "base/spelling.h"
 #include "base/text.h"
-#include "measured/names.h"
 #include "power/counter_rows.h"
+#include "trace/selection.h"
 #include <math.h>
 #include <string.h>
 
@@ -45,7 +46,7 @@ static bool add_row(struct hardware_file *file, const struct counter_rows *rows,
                                       .voltage = counter_rows_have(rows, FIELD_VOLTAGE) ? work.point.voltage : 0};
     struct profile *profile = &file->profile;
     return (kernel.name && more.benchmark && array_push(&profile->kernels, kernel) && array_push(&file->rows, more) &&
-            profile_index(profile, (uint32_t)profile->kernels.count - 1) && note_rival(file, kernel.name)) ||
+            note_rival(file, kernel.name)) ||
            fail_memory(error);
 }
 
@@ -116,19 +117,53 @@ void hardware_file_free(struct hardware_file *file)
 {
     profile_free(&file->profile);
     array_free(&file->rows);
+    array_free(&file->launches);
     intern_free(&file->kernel_names);
     array_free(&file->first_rows);
     arena_free(&file->arena);
 }
 
-/* A table's row that names no kernel serves every kernel that has no row of its own. */
-const struct profiled_kernel *hardware_file_take(struct hardware_file *file, const char *traced_name, double *voltage,
-                                                 ww_error *error)
+static bool list_launches(struct hardware_file *file, struct trace *trace, const struct selection *selection,
+                          ww_error *error)
 {
-    const struct profiled_kernel *kernel = profile_take(&file->profile, traced_name, error);
-    if (!kernel && intern_find(&file->kernel_names, "", 0) != INTERN_NONE)
-        kernel = profile_take(&file->profile, "", error);
+    uint32_t position = 0, number = 0;
+    for (size_t command = 0; command < trace_summary(trace)->command_count; command++) {
+        if (trace_command(trace, command).kind != COMMAND_LAUNCH || !selection_may_match(selection, ++position))
+            continue;
+        struct launch *launch = launch_open(trace, command, error);
+        if (!launch)
+            return true; /* the replay will end there too, and say why */
+        number = max_u32(launch->traced_id, max_u32(position, number + 1));
+        const struct dimensions grid = launch->grid, block = launch->block;
+        const struct paired_launch listed = {
+            .name = launch->name, .number = number, .shape = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}};
+        launch_close(launch);
+        if (selection_matches(selection, position, listed.name) && !array_push(&file->launches, listed))
+            return fail_memory(error);
+    }
+    return true;
+}
+
+bool hardware_file_pair(struct hardware_file *file, struct trace *trace, const char *kernels,
+                        const ww_listener *listener, ww_error *error)
+{
+    struct selection *selection = selection_parse(kernels, error);
+    const bool paired = selection && list_launches(file, trace, selection, error) &&
+                        profile_pair(&file->profile, file->launches.items, file->launches.count, &file->pairing, error);
+    selection_free(selection);
+    if (paired && !file->rows.count) /* a table's row is for every launch of its kernel */
+        pairing_warn(&file->pairing, file->profile.path, listener);
+    return paired;
+}
+
+const struct profiled_kernel *hardware_file_row(const struct hardware_file *file, uint32_t kernel_id, double *voltage,
+                                                ww_error *error)
+{
+    const struct paired_launch *launch = &file->launches.items[(kernel_id - 1) % file->launches.count];
+    const struct profiled_kernel *kernel = launch->row;
     *voltage = 0;
+    if (!kernel)
+        *error = file->pairing.why;
     if (!kernel || !file->rows.count)
         return kernel;
     const struct hardware_row *row = &file->rows.items[kernel - file->profile.kernels.items];
@@ -137,6 +172,6 @@ const struct profiled_kernel *hardware_file_take(struct hardware_file *file, con
         return kernel;
     error_set(error, file->profile.path, kernel->line,
               "both '%.100s' and '%.100s' have a row for %.200s; choose one with --hw-benchmark", row->benchmark,
-              file->rows.items[row->rival].benchmark, traced_name);
+              file->rows.items[row->rival].benchmark, launch->name);
     return NULL;
 }

@@ -2,8 +2,9 @@
 #ifndef MEASURED_HARDWARE_FILE_H
 #define MEASURED_HARDWARE_FILE_H
 
-#include "measured/profiler.h"
+#include "measured/pairing.h"
 #include "model/model.h"
+#include "trace/trace.h"
 
 struct hardware_row {
     const char *benchmark;
@@ -15,7 +16,9 @@ struct hardware_file {
     struct profile profile;
     ARRAY(struct hardware_row) rows; /* of a table, one for each of the profile's kernels */
     struct intern_table kernel_names;
-    ARRAY(size_t) first_rows; /* by those names */
+    ARRAY(size_t) first_rows;             /* by those names */
+    ARRAY(struct paired_launch) launches; /* of one pass over the trace */
+    struct pairing pairing;
     struct arena arena;
 };
 
@@ -24,9 +27,13 @@ bool hardware_file_read(struct hardware_file *file, const char *path, const char
                         const struct ww_model *model, const ww_listener *listener, ww_error *error);
 void hardware_file_free(struct hardware_file *file);
 
-/* Call it for each launch in order. It gives the launch's entry and its core voltage, which is 0 if the file gives
- * none; or NULL, and an error that lists the candidates. */
-const struct profiled_kernel *hardware_file_take(struct hardware_file *file, const char *traced_name, double *voltage,
-                                                 ww_error *error);
+/* Finds the entry of each launch that the selection `kernels` chooses. */
+bool hardware_file_pair(struct hardware_file *file, struct trace *trace, const char *kernels,
+                        const ww_listener *listener, ww_error *error);
+
+/* Then this gives a replayed kernel's entry and its core voltage, which is 0 if the file gives none; or NULL, and an
+ * error that says why. */
+const struct profiled_kernel *hardware_file_row(const struct hardware_file *file, uint32_t kernel_id, double *voltage,
+                                                ww_error *error);
 
 #endif

@@ -1,106 +1,123 @@
-/* Matching traced kernels to an export's, whose names may be mangled, demangled in the profiler's own style, or cut
- * down to the function's name. */
+/* Tools spell one name in different ways. Where a demangler prints
+ *
+ *     void (anonymous namespace)::add<double const, 4u, true>(double const*)
+ *
+ * Nsight Compute prints
+ *
+ *     void unnamed>::add<const double, (unsigned int)4, 1>(T1 *)
+ *
+ * and it may leave out outer namespaces, or all but the function's name. */
 #include "measured/names.h"
 
 #include "base/demangle.h"
 #include <ctype.h>
-#include <string.h>
+#include <stdio.h>
 
-enum { MOST_CANDIDATES_LISTED = 8 };
-
-enum precision { WHOLE_NAME, FUNCTION_NAME };
-
-/* "void ns::add<float>(float*) [12]" becomes "ns::add<float>(float*)". */
-static void keep_whole_name(char *name)
+static size_t word_length(const char *at)
 {
-    char *end = name, *launch_number = strrchr(name, '[');
-    if (launch_number && launch_number > name && launch_number[-1] == ' ' && isdigit((unsigned char)launch_number[1]))
-        *launch_number = 0;
-    for (const char *letter = strncmp(name, "void ", 5) == 0 ? name + 5 : name; *letter; letter++)
-        if (*letter != ' ')
-            *end++ = *letter;
-    *end = 0;
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '$')
+        length++;
+    return length;
 }
 
-/* And that becomes "add": the last word outside any brackets. */
-static void keep_function_name(char *name)
+static bool is_word(const char *at, const char *word)
 {
-    char *end = name;
-    int depth = 0;
-    for (const char *letter = name; *letter; letter++) {
-        if (strchr("<([", *letter))
-            depth++;
-        else if (strchr(">)]", *letter))
-            depth--;
-        else if (!depth && *letter == ':')
-            end = name;
-        else if (!depth)
-            *end++ = *letter;
+    return word_length(at) == strlen(word) && strncmp(at, word, strlen(word)) == 0;
+}
+
+static void blank_out(char *name, const char *part)
+{
+    for (char *at = name; (at = strstr(at, part)); at += strlen(part))
+        memset(at, ' ', strlen(part));
+}
+
+/* Where the argument that starts here ends: at a comma or a closing bracket outside all brackets. */
+static const char *argument_end(const char *at)
+{
+    for (int depth = 0; *at; at++) {
+        depth += (strchr("<([{", *at) != NULL) - (strchr(">)]}", *at) != NULL);
+        if (depth < 0 || (!depth && *at == ','))
+            break;
     }
-    *end = 0;
+    return at;
 }
 
-/* A key of the index, to be freed; or NULL. Its first letter is its precision. */
-static char *key_of(const char *name, enum precision precision)
+/* The length of a cast such as the "(int)" of "(int)4", or 0. */
+static size_t cast_length(const char *at)
 {
-    char *plain = demangle(name, true), *key = NULL;
-    if (!plain)
+    const size_t length = *at == '(' ? 1 + strcspn(at + 1, "()") : 0;
+    return length && at[length] == ')' && (isdigit((unsigned char)at[length + 1]) || at[length + 1] == '-') ? length + 1
+                                                                                                            : 0;
+}
+
+static void write_word(FILE *out, const char *at, size_t length)
+{
+    if (is_word(at, "true") || is_word(at, "false"))
+        fputc(*at == 't' ? '1' : '0', out);
+    else if (isdigit((unsigned char)*at))
+        fwrite(at, 1, strspn(at, "0123456789"), out);
+    else if (at[length] != ':' && !is_word(at, "void") && !is_word(at, "restrict") && !is_word(at, "__restrict__"))
+        fwrite(at, 1, length, out);
+}
+
+/* A const may stand on either side of its type, so only their number is kept. No two tools name a lambda alike. */
+static void write_argument(FILE *out, const char *at, const char *end)
+{
+    if (memmem(at, (size_t)(end - at), "lambda", strlen("lambda")))
+        return;
+    unsigned consts = 0;
+    while (at < end) {
+        const size_t length = word_length(at);
+        if (is_word(at, "const"))
+            consts++;
+        else if (length)
+            write_word(out, at, length);
+        else if (!cast_length(at) && *at != ' ' && *at != ':')
+            fputc(*at, out);
+        at += length ? length : cast_length(at) ? cast_length(at) : 1;
+    }
+    fprintf(out, "/%u", consts);
+}
+
+static char *signature_of(const char *function, const char *list)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
         return NULL;
-    keep_whole_name(plain);
-    if (precision == FUNCTION_NAME)
-        keep_function_name(plain);
-    if (asprintf(&key, "%d%s", precision, plain) < 0)
-        key = NULL;
+    fputs(function, out);
+    for (const char *at = list; *at && strchr("<(,", *at); at = argument_end(at + 1)) {
+        fputc(*at, out);
+        write_argument(out, at + 1, argument_end(at + 1));
+    }
+    return fclose(out) == 0 ? text : (free(text), NULL);
+}
+
+bool kernel_name_read(struct kernel_name *name, const char *text)
+{
+    *name = (struct kernel_name){.is_mangled = strncmp(text, "_Z", 2) == 0};
+    char *plain = demangle(text, true);
+    if (!plain)
+        return false;
+    blank_out(plain, "(anonymous namespace)::");
+    blank_out(plain, "<unnamed>::");
+    blank_out(plain, "unnamed>::");
+    const char *list = plain + strcspn(plain, "<(["), *end = list;
+    while (end > plain && end[-1] == ' ')
+        end--;
+    const char *start = end;
+    while (start > plain && start[-1] != ' ' && start[-1] != ':')
+        start--;
+    name->function = strndup(start, (size_t)(end - start));
+    name->signature = name->function ? signature_of(name->function, list) : NULL;
     free(plain);
-    return key;
+    return name->signature;
 }
 
-static bool index_as(struct profile *profile, uint32_t kernel, enum precision precision)
+void kernel_name_free(struct kernel_name *name)
 {
-    char *key = key_of(profile->kernels.items[kernel].name, precision);
-    const uint32_t id = key ? intern(&profile->names, key, strlen(key)) : INTERN_NONE;
-    free(key);
-    return id != INTERN_NONE && array_extend(&profile->namesakes, id + 1) &&
-           array_push(&profile->namesakes.items[id].kernels, kernel);
-}
-
-bool profile_index(struct profile *profile, uint32_t kernel)
-{
-    const bool is_mangled =
-        strncmp(profile->kernels.items[kernel].name, "_Z", 2) == 0; /* so it matches, or is another */
-    return index_as(profile, kernel, WHOLE_NAME) && (is_mangled || index_as(profile, kernel, FUNCTION_NAME));
-}
-
-static bool fail_with_candidates(const struct profile *profile, const char *traced_name, ww_error *error)
-{
-    char list[MOST_CANDIDATES_LISTED * 72] = "";
-    size_t distinct = 0;
-    for (size_t id = 0; id < profile->namesakes.count; id++) {
-        if (*profile->names.keys.items[id].bytes != '0' + WHOLE_NAME || distinct++ >= MOST_CANDIDATES_LISTED)
-            continue;
-        char *name = demangle(profile->kernels.items[profile->namesakes.items[id].kernels.items[0]].name, true);
-        if (!name)
-            return fail_memory(error);
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s'%.64s'", *list ? ", " : "", name);
-        free(name);
-    }
-    return fail_at(error, profile->path, 0, "has no row for kernel '%.200s'; it has %s%s", traced_name, list,
-                   distinct > MOST_CANDIDATES_LISTED ? " and more" : "");
-}
-
-const struct profiled_kernel *profile_take(struct profile *profile, const char *traced_name, ww_error *error)
-{
-    for (enum precision precision = WHOLE_NAME; precision <= FUNCTION_NAME; precision++) {
-        char *key = key_of(traced_name, precision);
-        if (!key)
-            return fail_memory(error), NULL;
-        const uint32_t id = intern_find(&profile->names, key, strlen(key));
-        free(key);
-        if (id == INTERN_NONE)
-            continue;
-        struct namesakes *namesakes = &profile->namesakes.items[id];
-        profile->ran_out |= !profile->is_summary && namesakes->taken == namesakes->kernels.count;
-        return &profile->kernels.items[namesakes->kernels.items[namesakes->taken++ % namesakes->kernels.count]];
-    }
-    return fail_with_candidates(profile, traced_name, error), NULL;
+    free(name->function);
+    free(name->signature);
 }

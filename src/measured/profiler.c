@@ -7,7 +7,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "measured/formulas.h"
-#include "measured/names.h"
 #include <math.h>
 #include <string.h>
 
@@ -21,9 +20,9 @@ struct reader {
     struct profile *profile;
     struct table table;
     struct formulas formulas;
-    size_t name_column, key_column;
+    size_t name_column, key_column, grid_column, block_column;
     size_t metric_column, value_column, unit_column; /* of a long export */
-    struct intern_table keys;                        /* its launches */
+    struct intern_table labels, keys;                /* its launches */
     ARRAY(double) values;                            /* by launch, then by metric */
     ww_error *error;
 };
@@ -70,6 +69,25 @@ static bool read_value(struct reader *reader, size_t launch, const char *metric_
     return true;
 }
 
+/* Nsight Compute writes a size as "(x, y, z)". */
+static bool read_size(const char *text, uint32_t size[3])
+{
+    for (const char *mark = "(,,"; *mark; mark++) {
+        if (*text != *mark)
+            return false;
+        *size++ = (uint32_t)strtoul(text + 1, (char **)&text, 10);
+    }
+    return true;
+}
+
+static struct launch_shape shape_in(const struct reader *reader, size_t row)
+{
+    struct launch_shape shape;
+    const bool is_given = read_size(table_text(&reader->table, row, reader->grid_column), shape.grid) &&
+                          read_size(table_text(&reader->table, row, reader->block_column), shape.block);
+    return is_given ? shape : (struct launch_shape){0};
+}
+
 static bool add_launch(struct reader *reader, size_t row)
 {
     struct profile *profile = reader->profile;
@@ -78,10 +96,10 @@ static bool add_launch(struct reader *reader, size_t row)
         return fail_at(reader->error, profile->path, table_line(&reader->table, row),
                        "is past the limit of %d launches", MOST_LAUNCHES);
     const char *name = table_text(&reader->table, row, reader->name_column);
-    const struct profiled_kernel kernel = {.name = arena_copy(&profile->names.arena, name, strlen(name)),
-                                           .line = table_line(&reader->table, row)};
+    const struct profiled_kernel kernel = {.name = arena_copy(&profile->names, name, strlen(name)),
+                                           .line = table_line(&reader->table, row),
+                                           .shape = shape_in(reader, row)};
     if (!kernel.name || !array_push(&profile->kernels, kernel) ||
-        !profile_index(profile, (uint32_t)profile->kernels.count - 1) ||
         !array_reserve(&reader->values, reader->values.count + metric_count))
         return fail_memory(reader->error);
     for (size_t i = 0; i < metric_count; i++)
@@ -104,8 +122,12 @@ static bool read_wide_row(struct reader *reader, size_t row)
 static bool read_long_row(struct reader *reader, size_t row)
 {
     const struct table *table = &reader->table;
-    const char *key = table_text(table, row, reader->key_column);
-    const uint32_t launch = intern(&reader->keys, key, strlen(key));
+    const char *label = table_text(table, row, reader->key_column);
+    const struct {
+        uint32_t label;
+        struct launch_shape shape; /* a summary has an entry for each of a kernel's shapes */
+    } key = {intern(&reader->labels, label, strlen(label)), shape_in(reader, row)};
+    const uint32_t launch = key.label == INTERN_NONE ? INTERN_NONE : intern(&reader->keys, &key, sizeof key);
     if (launch == INTERN_NONE)
         return fail_memory(reader->error);
     return (launch < reader->profile->kernels.count || add_launch(reader, row)) &&
@@ -154,12 +176,16 @@ static bool find_layout(struct reader *reader)
 
     reader->metric_column = either_column(table, "Metric Name", "Event Name");
     reader->unit_column = table_column(table, "Metric Unit");
-    if (reader->metric_column != TABLE_NO_COLUMN) {
-        reader->profile->is_summary = is_nvprof;
+    reader->grid_column = table_column(table, "Grid Size");
+    reader->block_column = table_column(table, "Block Size");
+    reader->profile->is_summary = either_column(table, "Avg", "Average") != TABLE_NO_COLUMN;
+    if (reader->profile->is_summary) {
         reader->key_column = reader->name_column;
-        if (!table_require(table, is_nvprof ? "Avg" : "Metric Value", &reader->value_column, reader->error) ||
-            (!is_nvprof && !table_require(table, "ID", &reader->key_column, reader->error)))
-            return false;
+        reader->value_column = either_column(table, "Avg", "Average");
+    } else if (reader->metric_column != TABLE_NO_COLUMN &&
+               (!table_require(table, "Metric Value", &reader->value_column, reader->error) ||
+                !table_require(table, "ID", &reader->key_column, reader->error))) {
+        return false;
     }
     return formulas_load(&reader->formulas, is_nvprof ? "nvprof" : "nsight", reader->error);
 }
@@ -173,34 +199,57 @@ static bool work_out_measures(struct reader *reader)
         profile->including[measure] = COUNTER_NONE;
     for (size_t launch = 0; launch < profile->kernels.count; launch++) {
         double *measures = profile->kernels.items[launch].at;
+        double *values = reader->values.items + launch * formulas->metrics.keys.count;
         for (unsigned measure = 0; measure < MEASURE_COUNT; measure++)
             measures[measure] = NAN;
         for (const struct formula *formula = formulas->list.items;
              formula < formulas->list.items + formulas->list.count; formula++) {
             double *measure = &measures[formula->measure];
             if (isnan(*measure))
-                *measure =
-                    formula_value(formulas, formula, reader->values.items + launch * formulas->metrics.keys.count);
+                *measure = formula_value(formulas, formula, values);
+            const uint32_t as_metric = formulas_metric(formulas, measure_name(formula->measure));
+            if (as_metric != INTERN_NONE)
+                values[as_metric] = *measure;
             any |= !isnan(*measure);
             profile->including[formula->measure] = formula->including;
         }
     }
-    return any ||
-           fail_at(reader->error, profile->path, 0,
-                   "has none of the metrics that match our counters; export with `ncu --csv --page raw --set full`");
+    return any || fail_at(reader->error, profile->path, 0,
+                          "has none of the metrics that match our counters; export with "
+                          "`ncu --csv --page raw --set full --log-file FILE`");
+}
+
+/* A redirected export begins with the program's own output, which need not be good CSV. Only its line ends are kept. */
+static bool parse_table(struct table *table, const char *path, const char *text, ww_error *error)
+{
+    const char *heading = strstr(text, "\"Kernel Name\",");
+    const char *output_end = heading ? memrchr(text, '\n', (size_t)(heading - text)) : NULL;
+    if (!output_end)
+        return table_parse(table, path, text, headings, error);
+    char *kept = malloc(strlen(text) + 1), *end = kept;
+    if (!kept)
+        return fail_memory(error);
+    for (; text < output_end; text++)
+        if (*text == '\n')
+            *end++ = '\n';
+    memcpy(end, text, strlen(text) + 1);
+    const bool parsed = table_parse(table, path, kept, headings, error);
+    free(kept);
+    return parsed;
 }
 
 bool profile_parse(struct profile *profile, const char *path, const char *text, ww_error *error)
 {
     *profile = (struct profile){.path = path};
     struct reader reader = {.profile = profile, .error = error};
-    if (!table_parse(&reader.table, path, text, headings, error))
+    if (!parse_table(&reader.table, path, text, error))
         return false;
     if (!reader.table.decimal_mark && reader.table.separator == ',')
         reader.table.decimal_mark = '.'; /* Nsight Compute groups the digits of whole numbers with commas */
     const bool parsed = find_layout(&reader) && read_rows(&reader) && work_out_measures(&reader);
     table_free(&reader.table);
     formulas_free(&reader.formulas);
+    intern_free(&reader.labels);
     intern_free(&reader.keys);
     array_free(&reader.values);
     if (!parsed)
@@ -219,7 +268,7 @@ bool profile_read(struct profile *profile, const char *path, ww_error *error)
 bool profile_recognizes(const char *text)
 {
     struct table table;
-    if (!table_parse(&table, "", text, headings, &(ww_error){""}))
+    if (!parse_table(&table, "", text, &(ww_error){""}))
         return false;
     const bool recognized = either_column(&table, "Kernel Name", "Device") != TABLE_NO_COLUMN &&
                             table_column(&table, "Benchmark") == TABLE_NO_COLUMN;
@@ -229,9 +278,6 @@ bool profile_recognizes(const char *text)
 
 void profile_free(struct profile *profile)
 {
-    for (size_t i = 0; i < profile->namesakes.count; i++)
-        array_free(&profile->namesakes.items[i].kernels);
-    array_free(&profile->namesakes);
     array_free(&profile->kernels);
-    intern_free(&profile->names);
+    arena_free(&profile->names);
 }

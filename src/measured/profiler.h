@@ -1,4 +1,4 @@
-/* The reader of CSV exports from Nsight Compute (raw and details pages) and nvprof (per launch, or summary). */
+/* The reader of CSV exports from Nsight Compute and nvprof, by launch or as a summary. */
 #ifndef MEASURED_PROFILER_H
 #define MEASURED_PROFILER_H
 
@@ -11,27 +11,23 @@ enum { MEASURE_cycles = COUNTER_COUNT, MEASURE_seconds, MEASURE_COUNT };
 
 const char *measure_name(unsigned measure);
 
+struct launch_shape {
+    uint32_t grid[3], block[3];
+};
+
 struct profiled_kernel {
     const char *name; /* as the export has it: mangled, demangled, or only the function's name */
     uint64_t line;
-    double at[MEASURE_COUNT]; /* in our units, for one launch; NAN where the export lacks the metrics */
-};
-
-/* The entries that answer to one name. */
-struct namesakes {
-    ARRAY(uint32_t) kernels;
-    uint64_t taken;
+    struct launch_shape shape; /* zeros where the export gives none */
+    double at[MEASURE_COUNT];  /* in our units, for one launch; NAN where the export lacks the metrics */
 };
 
 struct profile {
     const char *path;                      /* the caller's string, for messages */
     ARRAY(struct profiled_kernel) kernels; /* in order of launch; at least one */
     bool is_summary;                       /* each entry is the mean of a kernel's launches */
-    bool ran_out;                          /* an entry for one launch has been taken twice */
     enum counter including[MEASURE_COUNT]; /* another counter of ours that the measure includes, or COUNTER_NONE */
-
-    struct intern_table names;
-    ARRAY(struct namesakes) namesakes; /* by name */
+    struct arena names;
 };
 
 /* Whether the text of a file is such an export, as opposed to some other CSV. */
@@ -41,9 +37,5 @@ bool profile_recognizes(const char *text);
 bool profile_read(struct profile *profile, const char *path, ww_error *error);
 bool profile_parse(struct profile *profile, const char *path, const char *text, ww_error *error);
 void profile_free(struct profile *profile);
-
-/* Call it for each launch in order, with the kernel's name as traced. It gives the export's next entry of that name,
- * starting again after the last; or NULL, and an error that lists the candidates. */
-const struct profiled_kernel *profile_take(struct profile *profile, const char *traced_name, ww_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* The pipeline: open the trace, choose the model and energies, replay, and record. */
 #include "run/run.h"
 
+#include "base/asset.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/escape.h"
@@ -23,6 +24,17 @@ bool run_apply_settings(struct ww_model *model, const ww_run_options *options, w
     return model_check(model, error);
 }
 
+/* A built-in model gives way to what a log shows of its machine. A user's file means what it says. */
+static bool apply_logged_settings(struct ww_model *model, struct trace_summary summary, const char *name,
+                                  ww_error *error)
+{
+    bool applied = true;
+    if (!name || asset_find("models/%s.ini", name))
+        for (char *rest = summary.settings; applied && *rest;)
+            applied = model_set(model, strsep(&rest, " "), error);
+    return applied;
+}
+
 bool run_choose_model(struct ww_model *model, const struct trace_summary *summary, const ww_run_options *options,
                       ww_error *error)
 {
@@ -39,7 +51,7 @@ bool run_choose_model(struct ww_model *model, const struct trace_summary *summar
                     "the trace is of a %s machine, but the model %s is %s; leave out --model to get one that suits",
                     machine_name(summary->machine).text, model->model_name,
                     machine_name((enum machine)model->model_machine).text);
-    return run_apply_settings(model, options, error);
+    return apply_logged_settings(model, *summary, options->model, error) && run_apply_settings(model, options, error);
 }
 
 struct timing_options run_timing_options(const ww_run_options *options)

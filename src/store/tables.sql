@@ -159,6 +159,13 @@ CREATE TABLE IF NOT EXISTS regions (
     PRIMARY KEY (run_id, region, sm, start_cycle)
 ) WITHOUT ROWID;
 
+-- What the whole cluster did during each region that a PULP program measured.
+CREATE TABLE IF NOT EXISTS region_totals (
+    run_id INTEGER, region INTEGER, start_cycle INTEGER, cycles INTEGER,
+    {columns chip},
+    PRIMARY KEY (run_id, region)
+) WITHOUT ROWID;
+
 -- The points that sweeps have asked for, in that order. A point's result is the run with its point_key.
 CREATE TABLE IF NOT EXISTS sweep_plan (
     sweep TEXT, point_key TEXT, workload TEXT, trace TEXT, trace_identity TEXT, options TEXT, design TEXT, model TEXT,

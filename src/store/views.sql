@@ -101,3 +101,21 @@ CREATE VIEW sweep_kernels AS
 SELECT p.rowid AS point_id, sweep, workload, design, p.model, {swept keys} k.*
 FROM sweep_plan p CROSS JOIN runs r ON r.point_key = p.point_key AND status = 'complete'
      CROSS JOIN run_inputs USING (run_id) CROSS JOIN kernel_summary k USING (run_id);
+
+DROP VIEW IF EXISTS region_summary;
+CREATE VIEW region_summary AS
+SELECT run_id, region, start_cycle, cycles, seconds, warp_insts, energy_j / seconds AS avg_w, energy_j
+FROM (SELECT run_id, region, start_cycle, w.cycles, w.cycles / (1e6 * clock_mhz) AS seconds, w.warp_insts,
+             (SELECT total(joules * {value chip}) FROM price_terms t
+              WHERE t.run_id = w.run_id AND t.price_id = 1) AS energy_j
+      FROM region_totals w CROSS JOIN runs USING (run_id));
+
+-- What runs are compared by: the regions that the program measured, or the whole run if it measured none.
+DROP VIEW IF EXISTS measured_summary;
+CREATE VIEW measured_summary AS
+SELECT run_id, count(*) AS regions, sum(cycles) AS cycles, sum(seconds) AS seconds, sum(warp_insts) AS warp_insts,
+       sum(energy_j) / sum(seconds) AS avg_w, sum(energy_j) AS energy_j
+FROM region_summary GROUP BY run_id
+UNION ALL
+SELECT run_id, 0, cycles, seconds, warp_insts, energy_j / seconds, energy_j
+FROM runs WHERE run_id NOT IN (SELECT run_id FROM region_totals);

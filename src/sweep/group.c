@@ -133,7 +133,7 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
                                       .kernel_end = fan_kernel_end,
                                       .instruction = profiled ? fan_instruction : NULL,
                                       .wait = profiled ? fan_wait : NULL,
-                                      .region = profiled ? fan_region : NULL};
+                                      .region = fan_region};
     struct timing_options options = run_timing_options(&bench->sweep->run);
     options.threads = bench->threads;
     options.listener = &fan->caveats.listener;

@@ -62,9 +62,9 @@ const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed,
 struct sweep_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace, const ww_run_options *options,
                                  ww_error *error)
 {
-    char name[PATH_MAX + 32];
-    snprintf(name, sizeof name, "%d %u %s", trace->summary.machine, trace->summary.architecture,
-             options->model ? options->model : "");
+    char name[PATH_MAX + 128];
+    snprintf(name, sizeof name, "%d %u %s%s", trace->summary.machine, trace->summary.architecture,
+             trace->summary.settings, options->model ? options->model : "");
     bool is_new;
     struct sweep_model *known = look_up(inputs, &inputs->models, name, sizeof *known, &is_new, error);
     if (!known || !is_new)

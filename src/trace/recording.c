@@ -50,6 +50,11 @@ struct launch *recording_begin_launch(struct recording *recording, const char *n
     return &recorded->launch;
 }
 
+struct trace_summary *recording_summary(struct recording *recording)
+{
+    return &recording->trace->summary;
+}
+
 bool recording_add_instruction(struct recording *recording, const struct instruction *instruction, uint32_t *index,
                                ww_error *error)
 {

@@ -27,6 +27,9 @@ struct launch *recording_begin_launch(struct recording *recording, const char *n
 bool recording_add_instruction(struct recording *recording, const struct instruction *instruction, uint32_t *index,
                                ww_error *error);
 
+/* For what the log says of itself. */
+struct trace_summary *recording_summary(struct recording *recording);
+
 struct values {
     const uint64_t *items;
     uint32_t count;

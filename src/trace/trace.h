@@ -141,6 +141,8 @@ struct trace_summary {
     uint32_t architecture;    /* of the first launch, in the terms of model.architecture */
     const char *traced_model; /* of the first launch, or NULL */
     size_t command_count, launch_count;
+    char settings[64];      /* what a log shows of its machine, as "SECTION.KEY=VALUE", each followed by a space */
+    uint64_t logged_cycles; /* the simulator's own total, where a log has it */
 };
 
 struct trace_options {

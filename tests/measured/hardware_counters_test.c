@@ -115,3 +115,13 @@ Test(hardware_counters, pricing_again_keeps_the_measured_voltage_unless_one_is_s
     assert_kernel(2, "voltage", "0.9");
     assert_near(kernel_watts(2), watts, 1e-12);
 }
+
+Test(hardware_counters, a_launch_that_is_replayed_alone_keeps_its_row)
+{
+    const char *export =
+        scratch_file("ncu.csv", "ID,Kernel Name,gpc__cycles_elapsed.max\n0,k,6000\n1,k,7000\n2,k,8000\n");
+    RUN_OK("kernel k; EXIT; kernel k; EXIT; kernel k; EXIT", "--hw-counters", export, "--kernels", "2", "--repeat",
+           "3");
+    assert_kernel(1, "cycles", "7000");
+    assert_kernel(3, "cycles", "7000");
+}

@@ -59,7 +59,13 @@ bool record_issue(void *context, const struct issue_record *record, ww_error *er
 
 bool record_region(void *context, const struct region_record *record, ww_error *error)
 {
-    return record_row(context,
+    if (record->sm == REGION_WHOLE_CHIP)
+        return record_row(context,
+                          ROW(TABLE_region_totals, record->counters, INTEGER_FIELD(region, record->region),
+                              INTEGER_FIELD(start_cycle, record->start_cycle), INTEGER_FIELD(cycles, record->cycles)),
+                          error);
+    return ((struct recorder *)context)->run.kernels_only ||
+           record_row(context,
                       ROW(TABLE_regions, record->counters, INTEGER_FIELD(region, record->region),
                           INTEGER_FIELD(sm, record->sm), INTEGER_FIELD(start_cycle, record->start_cycle),
                           INTEGER_FIELD(cycles, record->cycles)),

@@ -146,7 +146,7 @@ struct observer recorder_observer(struct recorder *recorder)
                              .instruction = profiled ? record_instruction : NULL,
                              .wait = profiled ? record_wait : NULL,
                              .issue = record_issue,
-                             .region = profiled ? record_region : NULL};
+                             .region = record_region};
 }
 
 static bool record_ending(struct recorder *recorder, const struct run_ending *ending, ww_error *error)

@@ -90,6 +90,13 @@ struct timer {
     uint64_t cycles, since; /* it showed `cycles` at cycle `since` */
 };
 
+/* The whole cluster's region lasts while that of any core is open. */
+struct cluster_region {
+    uint32_t count, open_cores;
+    uint64_t start_cycle;
+    union counters before; /* the cluster's totals then */
+};
+
 struct cluster {
     struct replay *replay;
     const struct ww_model *model;
@@ -102,6 +109,7 @@ struct cluster {
     uint64_t *l2_free_at, *fpu_free_at, *divider_free_at;
     struct event_unit events;
     struct timer timer;
+    struct cluster_region region;
 };
 
 /* core.c */

@@ -53,6 +53,7 @@ static bool start(void *machine)
             .last_line = (uint32_t)((instruction->pc + (uint64_t)FETCH_BYTES - 1) / line_bytes),
         };
     }
+    cluster->region.open_cores = 0;
     cluster->events = (struct event_unit){.warned_of_recorded_wait = replay->repeated};
     for (uint32_t id = 0; id < replay->chip.sms; id++) {
         cluster->cores[id] = (struct core){

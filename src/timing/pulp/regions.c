@@ -57,6 +57,48 @@ void pulp_timer_store(struct cluster *cluster, struct core *core, uint32_t addre
     }
 }
 
+static union counters cluster_totals(const struct cluster *cluster)
+{
+    const struct replay *replay = cluster->replay;
+    union counters totals = *replay->channels;
+    for (uint32_t id = 0; id < replay->chip.sms; id++)
+        counters_add(&totals, &replay->cores[id]);
+    totals.sm_cycles = replay->now * replay->chip.sms;
+    totals.tcdm_bank_cycles = replay->now * cluster->model->tcdm_banks;
+    return totals;
+}
+
+/* Slots are counted late, so every core's are brought up to date first. */
+static void settle_slots(struct cluster *cluster)
+{
+    for (uint32_t id = 0; id < cluster->replay->chip.sms; id++)
+        pulp_count_slots(cluster, &cluster->cores[id], cluster->replay->now);
+}
+
+static void open_cluster_region(struct cluster *cluster)
+{
+    if (cluster->region.open_cores++)
+        return;
+    settle_slots(cluster);
+    cluster->region.start_cycle = cluster->replay->now;
+    cluster->region.before = cluster_totals(cluster);
+}
+
+static void close_cluster_region(struct cluster *cluster)
+{
+    struct replay *replay = cluster->replay;
+    struct cluster_region *open = &cluster->region;
+    if (--open->open_cores)
+        return;
+    settle_slots(cluster);
+    union counters counters = cluster_totals(cluster);
+    for (size_t i = 0; i < COUNTER_COUNT; i++)
+        counters.at[i] -= open->before.at[i];
+    const struct region_record region = {++open->count, REGION_WHOLE_CHIP, open->start_cycle,
+                                         replay->now - open->start_cycle, &counters};
+    replay_require(replay, OBSERVE(replay->observer, region, &region, replay->error));
+}
+
 static void report_region(struct cluster *cluster, struct core *core)
 {
     struct replay *replay = cluster->replay;
@@ -79,8 +121,10 @@ void pulp_csr_write(struct cluster *cluster, struct core *core, uint32_t data)
         core->region_state = REGION_OPEN;
         core->region_start = cluster->replay->now;
         add_totals(cluster, core, -1);
+        open_cluster_region(cluster);
     } else if (core->region_state == REGION_CLOSING) {
         core->region_state = REGION_NONE;
         report_region(cluster, core);
+        close_cluster_region(cluster);
     }
 }

@@ -3,6 +3,7 @@
 #include "timing/vortex/vortex.h"
 
 #include "timing/vortex/caches.h"
+#include "timing/vortex/capture.h"
 #include "timing/vortex/controller.h"
 #include "timing/vortex/front_end.h"
 #include "timing/vortex/issue.h"
@@ -180,5 +181,6 @@ bool vortex_replay(struct trace *trace, const struct ww_model *model, const stru
                    const struct observer *observer, struct timing_result *result, ww_error *error)
 {
     static const struct core_model vortex = {describe, create, start, run, finish};
-    return vortex_check_model(model, error) && riscv_replay(&vortex, trace, model, options, observer, result, error);
+    return vortex_check_model(model, error) && riscv_replay(&vortex, trace, model, options, observer, result, error) &&
+           vortex_check_capture(&vortex, trace, model, result, options->listener, error);
 }

@@ -15,12 +15,14 @@ enum {
     MOST_REST_BYTES = 1024, /* more is many lines that have lost their ends */
 };
 
-/* The number that ends at `end`. */
-static bool number_before(const char *start, const char *end, uint64_t *value)
+/* Takes a number from the end of the text, and the spaces and colon before it. */
+static bool take_last_number(struct text *text, uint64_t *value)
 {
-    struct text digits = {end, end};
-    while (digits.at > start && is_digit(digits.at[-1]))
+    struct text digits = {text->end, text->end};
+    while (digits.at > text->at && is_digit(digits.at[-1]))
         digits.at--;
+    for (text->end = digits.at; text->end > text->at && (text->end[-1] == ' ' || text->end[-1] == ':');)
+        text->end--;
     return take_decimal(&digits, value);
 }
 
@@ -69,9 +71,11 @@ enum gvsoc_line_kind gvsoc_parse_line(struct text text, struct gvsoc_line *line)
     line->cluster = (struct text){memchr(path, '/', (size_t)(text.at - path)), text.at};
     if (!take_decimal(&text, &line->core) || !take_literal(&text, "/insn"))
         return GVSOC_OTHER;
-    if (!number_before(start, path - strlen(": ["), &line->cycle) || !take_through(&text, "]") ||
-        !take_place_and_pc(&text, line) || !take_word(&text, &line->mnemonic))
+    struct text stamps = {start, path - strlen(": [")};
+    if (!take_last_number(&stamps, &line->cycle) || !take_through(&text, "]") || !take_place_and_pc(&text, line) ||
+        !take_word(&text, &line->mnemonic))
         return GVSOC_BROKEN;
+    take_last_number(&stamps, &line->time_ps);
     line->rest = text;
     return text_length(text) <= MOST_REST_BYTES ? GVSOC_INSTRUCTION : GVSOC_BROKEN;
 }

@@ -7,6 +7,7 @@
 
 struct gvsoc_line {
     uint64_t core, cycle;
+    uint64_t time_ps; /* 0 where the line has lost it */
     uint32_t pc;
     struct text cluster; /* the path before the core's number */
     struct text place;   /* FUNCTION:LINE, or empty */

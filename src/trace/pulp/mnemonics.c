@@ -55,6 +55,11 @@ static const struct {
     {"wfi", PULP_WAIT_FOR_INTERRUPT, 0},
 };
 
+/* The prefixes of the other instructions that are known, all of one cycle. */
+static const char *const integer_prefixes[] = {"add", "sub",   "and",    "or", "xor",   "sll", "srl",
+                                               "sra", "slt",   "lui",    "li", "auipc", "mv",  "nop",
+                                               "csr", "ecall", "ebreak", "p.", "pv.",   "lp."};
+
 static const char *after_prefix(const char *text, const char *prefix)
 {
     const size_t length = strlen(prefix);
@@ -85,7 +90,10 @@ struct pulp_mnemonic pulp_classify(const char *text)
         if (after_prefix(name, kinds[i].prefix) != name) {
             mnemonic.kind = kinds[i].kind;
             mnemonic.flops = kinds[i].flops;
-            break;
+            return mnemonic;
         }
+    mnemonic.is_guess = true;
+    for (size_t i = 0; i < COUNT_OF(integer_prefixes); i++)
+        mnemonic.is_guess &= after_prefix(name, integer_prefixes[i]) == name;
     return mnemonic;
 }

@@ -30,6 +30,7 @@ struct pulp_mnemonic {
     uint8_t length_bytes;
     uint8_t access_bytes; /* 0 for all but loads and stores */
     uint8_t flops;        /* in single precision */
+    bool is_guess;
 };
 
 struct pulp_mnemonic pulp_classify(const char *text);

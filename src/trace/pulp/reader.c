@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/numbers.h"
+#include "trace/pulp/clock.h"
 #include "trace/pulp/line.h"
 #include "trace/pulp/mnemonics.h"
 #include <inttypes.h>
@@ -37,6 +38,8 @@ struct core {
 struct reader {
     struct recording *recording;
     struct input *input;
+    const ww_listener *listener;
+    struct cluster_clock clock;
     struct intern_table keys;
     ARRAY(struct known_instruction) known; /* by key */
     struct core cores[MOST_PULP_CORES];
@@ -73,6 +76,9 @@ static bool learn_instruction(struct reader *reader, const struct instruction_ke
 {
     const struct pulp_mnemonic mnemonic = pulp_classify(key->mnemonic);
     struct known_instruction known = {.kind = mnemonic.kind, .has_address = mnemonic.access_bytes > 0};
+    if (mnemonic.is_guess)
+        notify_warning(reader->listener, "the instruction %s is unknown; it runs as an integer addition",
+                       key->mnemonic);
     char function[NAME_BYTES];
     struct instruction instruction = {
         .opcode = key->mnemonic,
@@ -166,6 +172,7 @@ static bool read_line(struct reader *reader, struct text text, ww_error *error)
         return true;
     if (!check_core(reader, &line, error))
         return false;
+    cluster_clock_note(&reader->clock, line.cycle, line.time_ps);
     const struct known_instruction *known = find_instruction(reader, &line, error);
     uint32_t address = 0;
     if (known && known->has_address && !gvsoc_address(&line, &address)) {
@@ -191,7 +198,7 @@ static bool read_lines(struct reader *reader, ww_error *error)
 
 static bool read_trace(struct recording *recording, struct input *input, const ww_listener *listener, ww_error *error)
 {
-    struct reader reader = {.recording = recording, .input = input};
+    struct reader reader = {.recording = recording, .input = input, .listener = listener};
     struct launch *launch = recording_begin_launch(recording, "cluster", error);
     const bool read = launch && read_lines(&reader, error);
     intern_free(&reader.keys);
@@ -201,6 +208,7 @@ static bool read_trace(struct recording *recording, struct input *input, const w
     launch->grid = (struct dimensions){reader.core_count, 1, 1};
     launch->block = (struct dimensions){1, 1, 1};
     launch->warp_lanes = 1;
+    cluster_clock_conclude(&reader.clock, recording_summary(recording), listener);
     if (reader.broken_lines)
         notify_warning(listener,
                        "%s:%" PRIu64 ": broken line, the first of %" PRIu64 "; what could be read is replayed",

@@ -1,6 +1,8 @@
 /* Decodes an instruction word as far as timing needs. */
 #include "trace/vortex/encoding.h"
 
+#include <fnmatch.h>
+
 enum major_opcode {
     LOAD = 0x03,
     LOAD_FLOAT = 0x07,
@@ -18,6 +20,7 @@ enum major_opcode {
     FNMSUB = 0x4B,
     FNMADD = 0x4F,
     FLOAT = 0x53,
+    VECTOR = 0x57,
     BRANCH = 0x63,
     JALR = 0x67,
     JAL = 0x6F,
@@ -139,4 +142,21 @@ struct vortex_meaning vortex_decode(uint32_t word)
         .access_bytes = (uint8_t)(accesses << bits(word, 12, 2)),
         .immediate = immediate_of(word, form.kind),
     };
+}
+
+static bool is_named(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+/* Users take whichever encoding their release has free, which a later one may give to votes: so the name decides. */
+uint32_t vortex_stand_in(uint32_t word, const char *name, bool writes_float)
+{
+    const uint32_t opcode = bits(word, 0, 7), register_fields = 0x01FF8F80;
+    const bool is_scalar = bits(word, 0, 2) == 3 && opcode != VECTOR && opcode != LOAD_FLOAT && opcode != STORE_FLOAT &&
+                           !is_named(name, "@(*MMA*|TCU*|DXA*|TEX*|RAST*|OM|ROP|RT*|ML|MS)");
+    const bool is_known = opcode == CUSTOM_0 && bits(word, 25, 7) == VOTE_GROUP
+                              ? is_named(name, "@(VOTE|SHFL)*")
+                              : form_of(word).kind != VORTEX_UNSUPPORTED;
+    return is_scalar && !is_known ? (word & register_fields) | (writes_float ? FLOAT : INTEGER) : word;
 }

@@ -43,4 +43,8 @@ struct vortex_meaning {
 
 struct vortex_meaning vortex_decode(uint32_t word);
 
+/* The word to replay for an instruction of this name. For a scalar instruction that a user has added to simx, it is
+ * that of an addition of the same registers; for any other, the word itself. */
+uint32_t vortex_stand_in(uint32_t word, const char *name, bool writes_float);
+
 #endif

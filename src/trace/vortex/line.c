@@ -16,6 +16,18 @@ bool simx_parse_configuration(struct text text, struct simx_configuration *confi
            take_through(&text, "local_mem_base=0x") && take_hex(&text, &configuration->local_base);
 }
 
+void simx_parse_perf(struct text text, struct trace_summary *summary)
+{
+    static const char *const caches[][2] = {{"l2cache", "l2.enabled=true "}, {"l3cache", "l3.enabled=true "}};
+    if (take_literal(&text, "instrs="))
+        find_decimal(text, "cycles=", &summary->logged_cycles);
+    for (size_t i = 0; i < COUNT_OF(caches); i++) {
+        const size_t length = strlen(summary->settings);
+        if (take_literal(&text, caches[i][0]) && !strstr(summary->settings, caches[i][1]))
+            snprintf(summary->settings + length, sizeof summary->settings - length, "%s", caches[i][1]);
+    }
+}
+
 /* Eight characters at once, the first in the lowest byte. A line's end stops every scan, and input has slack after it.
  */
 typedef uint8_t characters __attribute__((vector_size(8)));

@@ -4,6 +4,7 @@
 #define TRACE_VORTEX_LINE_H
 
 #include "trace/log_text.h"
+#include "trace/trace.h"
 
 struct simx_configuration {
     uint64_t threads, warps, cluster_cores, clusters, socket_cores, local_base;
@@ -17,6 +18,9 @@ struct simx_fetch {
 
 /* After "CONFIGS:". */
 bool simx_parse_configuration(struct text text, struct simx_configuration *configuration);
+
+/* After "PERF: ". Notes the total of cycles, and that there is an L2 or L3: only a cache that was built has lines. */
+void simx_parse_perf(struct text text, struct trace_summary *summary);
 
 /* After "DEBUG Fetch: ". */
 bool simx_parse_fetch(struct text text, struct simx_fetch *fetch);

@@ -40,6 +40,7 @@ struct warp {
 struct reader {
     struct recording *recording;
     struct input *input;
+    const ww_listener *listener;
     struct simx_configuration configuration;
     enum vortex_version version; /* 0 until an Instr line has told it */
     struct launch *launch;
@@ -246,12 +247,16 @@ static void list_registers(const struct vortex_meaning *meaning, struct instruct
 
 static bool learn_instruction(struct reader *reader, struct known_instruction *known, struct text text, ww_error *error)
 {
-    const struct vortex_meaning meaning = vortex_decode(known->word);
     char opcode[OPCODE_BYTES];
     struct text name;
     take_word(&text, &name);
     copy_text(opcode, sizeof opcode, name);
     opcode[strcspn(opcode, ",")] = '\0';
+    const uint32_t word = vortex_stand_in(known->word, opcode, take_literal(&text, " f"));
+    if (word != known->word)
+        notify_warning(reader->listener, "the instruction %s is unknown; it runs as an addition of its registers",
+                       opcode);
+    const struct vortex_meaning meaning = vortex_decode(word);
     if (meaning.kind == VORTEX_UNSUPPORTED)
         return fail_input(error, reader->input,
                           "the instruction 0x%" PRIx32 " (%s) is not supported: tensor, vector, graphics and "
@@ -260,7 +265,7 @@ static bool learn_instruction(struct reader *reader, struct known_instruction *k
     struct instruction instruction = {
         .opcode = opcode,
         .pc = known->pc,
-        .word = known->word,
+        .word = word,
         .width_bytes = meaning.access_bytes,
         .has_addresses = meaning.access_bytes,
         .has_value = meaning.values,
@@ -332,8 +337,11 @@ static bool read_source(struct reader *reader, struct text text, uint32_t source
 
 static bool read_line(struct reader *reader, struct text text, ww_error *error)
 {
-    if (!take_literal(&text, "DEBUG "))
+    if (!take_literal(&text, "DEBUG ")) {
+        if (take_literal(&text, "PERF: "))
+            simx_parse_perf(text, recording_summary(reader->recording));
         return !take_literal(&text, "CONFIGS:") || read_configuration(reader, text, error);
+    }
     if (take_literal(&text, "Src")) {
         reader->has_sources = true;
         uint64_t source;
@@ -368,7 +376,7 @@ static bool read_lines(struct reader *reader, ww_error *error)
 
 static bool read_log(struct recording *recording, struct input *input, const ww_listener *listener, ww_error *error)
 {
-    struct reader reader = {.recording = recording, .input = input};
+    struct reader reader = {.recording = recording, .input = input, .listener = listener};
     const bool read = read_lines(&reader, error);
     arena_free(&reader.arena);
     if (read && reader.broken)

@@ -86,3 +86,31 @@ Test(pulp_reader, a_trace_that_cannot_be_replayed_is_refused_with_the_cause)
         assert_contains(outcome.err, cases[i][1]);
     }
 }
+
+#define NOP_AT(time, cycle) #time ": " #cycle ": [/chip/cluster/pe0/insn] M 1c008000 nop\n"
+
+static double clock_mhz(void)
+{
+    return sql_number(results_path(), "SELECT clock_mhz FROM runs ORDER BY run_id DESC");
+}
+
+Test(pulp_reader, the_clock_is_the_traces_unless_one_is_set)
+{
+    cr_assert_str_empty(run(NOP_AT(7000000, 5) NOP_AT(7005714, 6) NOP_AT(7017142, 8)).err);
+    cr_assert_eq(clock_mhz(), 175);
+    WARPWATT_OK("run", scratch_path("trace.log"), "--db", results_path(), "--set", "clock.core_mhz=20");
+    cr_assert_eq(clock_mhz(), 20);
+}
+
+Test(pulp_reader, a_clock_that_changes_is_a_caveat)
+{
+    assert_contains(run(NOP_AT(10000, 1) NOP_AT(30000, 2) NOP_AT(40000, 3) NOP_AT(50000, 4)).err, "clock changes");
+    cr_assert_eq(clock_mhz(), 100);
+}
+
+Test(pulp_reader, a_users_own_instruction_is_a_caveat)
+{
+    successful(run(LINE(0, "M 1c008000 dot8 a0, a1 a0=00000001 a1:00000002")));
+    cr_assert_str_eq(sql_text(results_path(), "SELECT caveat FROM caveats"),
+                     "the instruction dot8 is unknown; it runs as an integer addition");
+}

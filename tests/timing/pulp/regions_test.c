@@ -30,6 +30,18 @@ Test(pulp_regions, regions_add_up_until_a_reset)
     assert_contains(report(), "Region 3:\n[0] cycles = 4\n[0] instr = 2\n");
 }
 
+Test(pulp_regions, a_regions_energy_is_the_whole_clusters_while_it_is_open)
+{
+    on_core(0, WORK RESET START WORK STOP WORK);
+    for (int i = 0; i < 100; i++)
+        on_core(1, "nop");
+    CYCLES();
+    /* Core 1 measures nothing, but runs an instruction in each of the 21 cycles. Two cores and 16 banks leak. */
+    cr_assert_str_eq(sql_text(results_path(), "SELECT regions, cycles, warp_insts FROM measured_summary"), "1|21|25");
+    cr_assert_float_eq(sql_number(results_path(), "SELECT energy_j FROM region_summary"),
+                       25 * 4.98e-12 + (2 * 35.5e-6 + 16 * 5.2e-6) * 21 / 72e6, 1e-15);
+}
+
 Test(pulp_regions, without_a_region_the_whole_trace_is_reported)
 {
     on_core(0, WORK);

@@ -135,3 +135,43 @@ Test(vortex_results, any_log_runs_to_its_end_with_every_slot_counted)
             simx_value("intervals", "max(scheduler_idle_cycles > 6 * cycles OR active_sm_cycles > 6 * cycles)"), 0);
     }
 }
+
+static const char *with_perf(long cycles)
+{
+    return text_of("%sPERF: instrs=9, cycles=%ld, IPC=1\n", simx_text(), cycles);
+}
+
+Test(vortex_capture, the_logs_own_cycles_tell_a_missing_l2_from_an_experiment)
+{
+    MACHINE(22);
+    WARP(0, 0, LOAD(1, GLOBAL, 0), USE(1), END);
+    RUN_WITH("--set", "l2.enabled=true");
+    const long with_l2 = TOTAL("cycles");
+    assert_contains(TRY(with_perf(with_l2), "--label", "a").err, "add --set l2.enabled=true");
+    cr_assert_str_empty(TRY(with_perf(with_l2), "--set", "l2.enabled=true", "--set", "l1.latency_cycles=500").err);
+    assert_contains(TRY(with_perf(100 * with_l2), "--label", "b").err, "build options");
+}
+
+Test(vortex_capture, counters_of_an_l2_show_that_there_is_one)
+{
+    MACHINE(22);
+    WARP(0, 0, LOAD(1, GLOBAL, 0), USE(1), END);
+    RUN_WITH("--set", "l2.enabled=true");
+    const long with_l2 = TOTAL("cycles");
+    successful(TRY(text_of("%sPERF: l2cache reads=2\nPERF: l2cache writes=0\n", simx_text()), "--label", "a"));
+    assert_equal(TOTAL("cycles"), with_l2);
+}
+
+Test(vortex_capture, a_users_own_instruction_runs_as_an_addition_with_a_caveat)
+{
+    MACHINE(22);
+    WARP(0, 0, DIV(1, 2), ADD(3, 0, 1), USE(3), END);
+    RUN();
+    const long as_addition = TOTAL("cycles");
+    for (uint32_t funct7 = 1; funct7 < 4; funct7++) {
+        MACHINE(22);
+        WARP(0, 0, DIV(1, 2), OP("DOT8", WORD(0x0B, 0, 3, 0, 1, funct7)), USE(3), END);
+        assert_contains(TRY(simx_text(), "--label", "own").err, "DOT8 is unknown");
+        assert_equal(TOTAL("cycles"), as_addition);
+    }
+}
