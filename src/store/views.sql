@@ -105,10 +105,11 @@ FROM sweep_plan p CROSS JOIN runs r ON r.point_key = p.point_key AND status = 'c
 DROP VIEW IF EXISTS region_summary;
 CREATE VIEW region_summary AS
 SELECT run_id, region, start_cycle, cycles, seconds, warp_insts, energy_j / seconds AS avg_w, energy_j
-FROM (SELECT run_id, region, start_cycle, w.cycles, w.cycles / (1e6 * clock_mhz) AS seconds, w.warp_insts,
+FROM (SELECT run_id, region, start_cycle, cycles, warp_insts,
+             cycles / (SELECT 1e6 * clock_mhz FROM runs r WHERE r.run_id = w.run_id) AS seconds,
              (SELECT total(joules * {value chip}) FROM price_terms t
               WHERE t.run_id = w.run_id AND t.price_id = 1) AS energy_j
-      FROM region_totals w CROSS JOIN runs USING (run_id));
+      FROM region_totals w);
 
 -- What runs are compared by: the regions that the program measured, or the whole run if it measured none.
 DROP VIEW IF EXISTS measured_summary;
