@@ -36,11 +36,9 @@ $(BUILD)/warpwatt.1: $(BUILD)/warpwatt
 $(BUILD)/warpwatt.bash: $(BUILD)/warpwatt
 	$< help --as bash > $@
 
-# The packaged program loads the system's libraries, so that their security updates reach it.
 deb: all
 	rm -rf $(BUILD)/deb $(BUILD)/warpwatt_*.deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/warpwatt PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $(BUILD)/deb/debian/warpwatt/usr/bin/warpwatt $(PROGRAM_OBJECTS) $(LIBRARIES)
 	sh packaging/deb.sh $(BUILD)/deb $(VERSION) $(abspath $(BUILD))
 
 test-install: deb

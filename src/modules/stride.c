@@ -10,7 +10,7 @@ struct entry {
     int64_t stride;
     uint32_t pc;
     uint16_t sm, warp;
-    bool is_steady;
+    bool is_valid, is_steady;
 };
 
 static struct entry *entry_of(const ww_instance *self, const ww_request *load)
@@ -24,8 +24,9 @@ static uint32_t predict(ww_instance *self, const ww_request *load, bool hit, uin
     (void)hit;
     self->counters[LOOKUPS]++;
     struct entry *entry = entry_of(self, load);
-    if (entry->pc != load->pc || entry->sm != load->sm || entry->warp != load->warp) {
-        *entry = (struct entry){load->line, load->cycle, .pc = load->pc, .sm = load->sm, .warp = load->warp};
+    if (!entry->is_valid || entry->pc != load->pc || entry->sm != load->sm || entry->warp != load->warp) {
+        *entry = (struct entry){load->line,     load->cycle,        .pc = load->pc,
+                                .sm = load->sm, .warp = load->warp, .is_valid = true};
         return 0;
     }
     if (entry->cycle != load->cycle && entry->line != load->line) {

@@ -32,6 +32,10 @@ check() (
         ./$program "$samples/sgemm" warp_insts | grep -q " $insts on all" || fail "the $program example differs"
     done
 
+    cc -O2 -shared -fPIC "$1/share/warpwatt/examples/plugin.c" $(pkg-config --cflags warpwatt) -o plugin.so
+    warpwatt run "$samples/saxpy" --plugin plugin.so --set l1.replacement=dead-loads > /dev/null
+    warpwatt report counters | grep -q dead_load_lookups || fail "the example plug-in counts nothing"
+
     sed -n 's/^WW_API[^(]*\(ww_[a-z_0-9]*\)(.*/\1/p' "$1"/include/warpwatt/*.h | sort > declared
     nm -D -j --defined-only "$2/libwarpwatt.so" | sort | diff declared - || fail "the shared library's symbols differ"
     nm -g -j --defined-only "$2/libwarpwatt.a" | sort | diff declared - || fail "the static library's symbols differ"

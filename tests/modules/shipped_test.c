@@ -41,9 +41,8 @@ Test(modules, a_load_of_a_line_that_is_being_prefetched_waits_for_it_and_counts_
 
 Test(modules, a_prefetched_line_that_leaves_unused_is_useless)
 {
-    const struct replay *run =
-        replay(LOAD(0x1000) LOAD(0x2000) LOAD(0x3000) LOAD(0x4000) LOAD(0x5000) USE,
-               "l1.prefetcher=next-line shared.carveouts_kib=0 l1.size_kib=1 l1.ways=8");
+    const struct replay *run = replay(LOAD(0x1000) LOAD(0x2000) LOAD(0x3000) LOAD(0x4000) LOAD(0x5000) USE,
+                                      "l1.prefetcher=next-line shared.carveouts_kib=0 l1.size_kib=1 l1.ways=8");
     expect_equal(run->total.l1_prefetches, 5);
     expect_equal(run->total.l1_prefetches_useless, 1);
 }
@@ -71,7 +70,8 @@ Test(modules, stride_fetches_ahead_once_a_load_has_moved_twice_by_as_much)
     expect_text(issue_cycles(run), "0 200 400 600 620");
     expect_equal(run->total.l1_prefetches, 2);
     expect_equal(run->total.module_1, 4);
-    expect_equal(replay(AT_ONE_PC(0x1000) AT_ONE_PC(0x1300) AT_ONE_PC(0x1700), "l1.prefetcher=stride")->total.l1_prefetches, 0);
+    expect_equal(
+        replay(AT_ONE_PC(0x1000) AT_ONE_PC(0x1300) AT_ONE_PC(0x1700), "l1.prefetcher=stride")->total.l1_prefetches, 0);
 }
 
 Test(modules, srrip_keeps_a_line_that_was_used_twice_through_a_scan)
@@ -87,8 +87,9 @@ Test(modules, ccws_throttles_warps_that_thrash_l1_until_their_lines_fit)
     /* Each of eight warps goes round four lines of its own, and L1 holds sixteen. */
     const char *script = "";
     for (int warp = 1; warp <= 8; warp++)
-        script = text_of("%s warp; 200x R1 = LDG.E R2 @0x%x000,0x%x080,0x%x100,0x%x180;", script, warp, warp, warp, warp);
-    const char *small = "shared.carveouts_kib=0 l1.size_kib=2 l1.ways=16";
+        script =
+            text_of("%s warp; 200x R1 = LDG.E R2 @0x%x000,0x%x080,0x%x100,0x%x180;", script, warp, warp, warp, warp);
+    const char *small = "shared.carveouts_kib=0 l1.size_kib=2 l1.ways=16 l2.bytes_per_cycle=2";
     const struct replay *run = replay(script, small);
     const uint64_t misses = run->total.l1_read_misses, cycles = run->cycles;
     run = replay(script, text_of("%s sm.scheduler=ccws", small));
@@ -106,8 +107,9 @@ Test(modules, ccws_is_greedy_and_oldest_while_no_line_is_lost)
 Test(modules, bliss_lets_an_sm_through_that_another_would_starve_with_row_hits)
 {
     /* SM 0 reads 64 lines of one row, and SM 1, a little later, one of another row of the only bank. */
-    const char *script = "block; R1 = LDG.E R2 @0+128; R3 = LDG.E R2 @0x1000+128; block; R1 = MUFU.RCP; R1 = MUFU.RCP R1;"
-                         "R1 = LDG.E R1 @0x100000;" USE;
+    const char *script =
+        "block; R1 = LDG.E R2 @0+128; R3 = LDG.E R2 @0x1000+128; block; R1 = MUFU.RCP; R1 = MUFU.RCP R1;"
+        "R1 = LDG.E R1 @0x100000;" USE;
     const char *dram = "gpu.sms=2 dram.banks=1 dram.bank_groups=1 dram.row_bytes=8192 dram.tccd_cycles=8";
     uint64_t waits[2];
     for (int bliss = 0; bliss < 2; bliss++) {
