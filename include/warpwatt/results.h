@@ -18,8 +18,13 @@ typedef enum ww_access {
 WW_API ww_results *ww_results_open(const char *path, ww_access access, ww_error *error);
 WW_API void ww_results_close(ww_results *results);
 
-/* The run with this id, or else the latest with this label. NULL gives the latest that has finished. */
+/* The run with this id, or the latest finished one with this label. NULL gives the latest that has finished. A word
+ * that is one run's id and another's label is refused; "id:4" and "label:4" say which is meant. */
 WW_API bool ww_results_find_run(ww_results *results, const char *id_or_label, int64_t *run_id, ww_error *error);
+
+/* The same, but it also refuses a label that both a finished and an unfinished run have. */
+WW_API bool ww_results_find_run_to_delete(ww_results *results, const char *id_or_label, int64_t *run_id,
+                                          ww_error *error);
 
 /* The glossary of counters, as rows or as a Markdown page. */
 WW_API bool ww_counters_list(const ww_output *output, ww_error *error);
@@ -34,10 +39,12 @@ WW_API bool ww_results_counter(ww_results *results, int64_t run_id, int64_t kern
 /* Prints the rows of one or more SQL statements. They may make temporary tables, and can change nothing else. */
 WW_API bool ww_results_query(ww_results *results, const char *sql, const ww_output *output, ww_error *error);
 
-/* From now on a query ends, with an error, when the listener's `progress` returns false. */
+/* From now on the listener hears warnings, such as that another program keeps a writer waiting. That wait has no
+ * limit. Like a query, it ends with an error when the listener's `progress` returns false. */
 WW_API void ww_results_listen(ww_results *results, const ww_listener *listener);
 
-/* Deletes all of these runs, or none. Later runs use the space again; their ids are never used again. */
+/* Deletes these runs. If that is cut short, either all are whole, or what is left of each is listed as unfinished.
+ * Later runs use the space again; their ids are never used again. */
 WW_API bool ww_results_delete(ww_results *results, const int64_t *run_ids, size_t count, ww_error *error);
 
 /* Gives the space of deleted runs back to the file system. */
@@ -48,7 +55,7 @@ typedef struct ww_merged {
 } ww_merged;
 
 /* Copies the runs of other databases, all or none, under new ids. A run that is here already is skipped, and so is a
- * sweep's point that is complete here, and a run that is still being written or was killed. */
+ * sweep's point that has finished here, and a run that is still being written or was killed. */
 WW_API bool ww_results_merge(ww_results *results, const char *const *paths, size_t path_count,
                              const ww_listener *listener, ww_merged *merged, ww_error *error);
 

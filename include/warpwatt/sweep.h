@@ -27,6 +27,8 @@ typedef struct ww_sweep_options {
 
     uint32_t threads;
     const ww_listener *listener; /* its `progress` is called from any thread, by one at a time */
+
+    bool keep_whole_kernels; /* as in ww_run_options */
 } ww_sweep_options;
 
 typedef struct ww_sweep ww_sweep;
@@ -58,8 +60,9 @@ typedef struct ww_slurm_options {
 typedef struct ww_slurm_state {
     uint64_t array_job, merge_job;
     uint32_t tasks, waiting_tasks, running_tasks;
-    bool is_active;  /* one of the jobs is still in the queue */
-    bool is_merging; /* another machine may be writing the database, so it must not be opened */
+    bool is_active;   /* one of the jobs is still in the queue */
+    bool is_merging;  /* another machine may be writing the database, so it must not be opened */
+    char cluster[64]; /* the one that took the jobs, if sbatch named it */
 } ww_slurm_state;
 
 #define WW_SLURM_FOLDER_SUFFIX ".slurm"

@@ -88,6 +88,19 @@ void escape_csv(FILE *stream, const char *text)
     }
 }
 
+void escape_csv_for_terminal(FILE *stream, const char *text)
+{
+    char *printable = NULL;
+    size_t length;
+    FILE *memory = open_memstream(&printable, &length);
+    if (!memory)
+        return;
+    ww_print_text(memory, text, SIZE_MAX);
+    if (fclose(memory) == 0)
+        escape_csv(stream, printable);
+    free(printable);
+}
+
 void ww_print_shell_word(FILE *stream, const char *text)
 {
     if (*text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/")]) {

@@ -12,6 +12,9 @@ void escape_json(FILE *stream, const char *text);
 /* One CSV field. Text that a spreadsheet would take for a formula gets a leading apostrophe. */
 void escape_csv(FILE *stream, const char *text);
 
+/* The same, with control characters spelled out as \xNN. */
+void escape_csv_for_terminal(FILE *stream, const char *text);
+
 /* As "%.*g" in the C locale. With `digits` 0, as few digits as read back to the same value. */
 void format_real(char text[REAL_TEXT_BYTES], double value, int digits);
 

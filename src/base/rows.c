@@ -19,6 +19,7 @@ struct rows {
     const char **names;
     size_t column_count;
     uint64_t cell_count;
+    bool is_terminal;
     bool out_of_memory;
     struct aligned *table; /* NULL in another format */
     struct arena arena;
@@ -27,7 +28,7 @@ struct rows {
 static void put_csv(const struct rows *rows, size_t column, struct cell cell)
 {
     if (cell.kind == CELL_TEXT)
-        escape_csv(rows->output.stream, cell.text);
+        (rows->is_terminal ? escape_csv_for_terminal : escape_csv)(rows->output.stream, cell.text);
     else
         fputs_unlocked(cell.text, rows->output.stream);
     putc_unlocked(column + 1 < rows->column_count ? ',' : '\n', rows->output.stream);
@@ -78,7 +79,8 @@ struct rows *rows_open(const ww_output *output, const char *const *names, size_t
 {
     struct rows *rows = malloc(sizeof *rows);
     if (rows)
-        *rows = (struct rows){.output = *output, .column_count = column_count};
+        *rows = (struct rows){
+            .output = *output, .column_count = column_count, .is_terminal = isatty(fileno(output->stream))};
     if (!rows || !name_columns(rows, names)) {
         rows_abandon(rows);
         return fail_memory(error), NULL;

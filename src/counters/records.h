@@ -25,6 +25,8 @@ struct kernel_record {
     double clock_mhz;
     double voltage; /* as measured on hardware, or 0 for the model's */
     uint64_t start_cycle, launch_cycles;
+    uint64_t position;    /* among the trace's launches, from 1; 0 if that is its kernel_id */
+    uint32_t reused_from; /* the kernel whose records stand for its own, or 0 */
 };
 
 /* The counters of one SM or channel. Those that did nothing are left out of a list of these. */
@@ -67,8 +69,9 @@ static inline uint32_t latency_bucket(uint64_t cycles)
 
 struct kernel_end_record {
     uint32_t kernel_id;
-    uint64_t cycles; /* with launch_cycles */
-    bool partial;    /* a limit stopped it */
+    uint64_t cycles;        /* with launch_cycles */
+    bool partial;           /* a limit stopped it */
+    uint64_t reused_blocks; /* counted like others, without a replay */
     struct unit_records units;
     uint64_t load_latencies[LATENCY_BUCKETS], store_latencies[LATENCY_BUCKETS];
 };

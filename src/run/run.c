@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "measured/hardware_counters.h"
 #include "model/modules.h"
+#include "run/disk_forecast.h"
 #include "run/power_cap.h"
 #include <inttypes.h>
 #include <limits.h>
@@ -137,8 +138,12 @@ static bool replay(struct recorder *recorder, struct trace *trace, const struct 
                    const ww_run_options *options, struct caveats *caveats, int64_t *run_id, ww_error *error)
 {
     const struct observer observer = recorder_observer(recorder);
+    struct disk_forecast forecast;
+    ww_run_options watched = *options;
+    if (options->interval_cycles)
+        watched.listener = disk_forecast_start(&forecast, recorder, caveats);
     struct timing_result result;
-    if (!replay_as_asked(trace, description, options, &observer, &result, error))
+    if (!replay_as_asked(trace, description, &watched, &observer, &result, error))
         return false;
 
     /* A trace that was not read to its end may be huge or broken, so it is left without an identity. */

@@ -69,12 +69,25 @@ size_t batch_bytes(const struct batch *batch)
     return batch->fields.count * sizeof(struct field) + batch->counts.count * sizeof(uint64_t);
 }
 
+/* SQLite spends a byte on each column's type, and then what its value needs. Pages end up about 5/6 full. */
+size_t batch_row_bytes(const struct batch *batch, const struct row *row)
+{
+    enum { CELL_BYTES = 6, FIELD_BYTES = 6 };
+    const struct counter_list *list = list_of(batch, row->table);
+    size_t bytes = CELL_BYTES + FIELD_BYTES * row->field_count + list->count;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const uint64_t count = row->counters->at[list->counters[i]];
+        bytes += count ? (size_t)(72 - __builtin_clzll(count)) / 8 : 0;
+    }
+    return bytes * 6 / 5;
+}
+
 static sqlite3_str *update_text(const struct field *fields, size_t field_count)
 {
     sqlite3_str *sql = sqlite3_str_new(NULL);
     for (size_t i = 0; i < field_count; i++)
         sqlite3_str_appendf(sql, "%s %s = ?%d", i ? "," : "UPDATE runs SET", fields[i].column, (int)i + 2);
-    sqlite3_str_appendall(sql, " WHERE run_id = ?1");
+    sqlite3_str_appendall(sql, " WHERE run_id = ?1 AND uuid NOTNULL");
     return sql;
 }
 

@@ -59,6 +59,9 @@ void batch_free(struct batch *batch);
 bool batch_add(struct batch *batch, const struct row *row, ww_error *error);
 size_t batch_bytes(const struct batch *batch);
 
+/* About how much of the file a row will take. */
+size_t batch_row_bytes(const struct batch *batch, const struct row *row);
+
 /* Within a transaction, writes the rows and empties the batch. A row of `runs` sets `*run_id`, which starts as 0. */
 bool batch_write(struct batch *batch, ww_results *results, int64_t *run_id, ww_error *error);
 

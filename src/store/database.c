@@ -7,22 +7,31 @@
 #include "base/numbers.h"
 #include "store/batch.h"
 #include "store/schema.h"
+#include "store/side_files.h"
 #include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { RETRY_US = 1000, MOST_RETRIES = 120 * 1000, STEPS_BETWEEN_CHECKS = 100000 };
+enum { RETRY_US = 1000, QUIET_RETRIES = 1500, STEPS_BETWEEN_CHECKS = 100000 };
 
-/* SQLite's own handler backs off to long sleeps, and so would miss the gaps between another writer's batches. */
+/* SQLite's own handler backs off to long sleeps, and so would miss the gaps between another writer's batches. Giving up
+ * would lose a run's work, so only the listener ends a long wait. */
 static int wait_for_turn(void *context, int retries)
 {
-    (void)context;
-    return retries < MOST_RETRIES && (usleep(RETRY_US), true);
+    ww_results *results = context;
+    if (retries >= QUIET_RETRIES && results->is_opening)
+        return false;
+    if (retries == QUIET_RETRIES)
+        notify_warning(
+            results->listener,
+            "%s: waiting for another program to end its transaction; nothing is lost unless this one is stopped",
+            results->path);
+    if (retries >= QUIET_RETRIES && !notify_progress(results->listener, 0))
+        return false;
+    usleep(RETRY_US);
+    return true;
 }
 
 static bool is_describing_pragma(const char *name)
@@ -84,31 +93,6 @@ void results_guard(ww_results *results, bool guarded)
     sqlite3_progress_handler(results->db, STEPS_BETWEEN_CHECKS, guarded ? listener_stops : NULL, results);
 }
 
-static bool folder_is_writable(const char *path)
-{
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return access(dirname(copy), W_OK) == 0;
-}
-
-static bool disk_is_full(const char *path)
-{
-    enum { LOG_INDEX_BYTES = 32768 };
-    struct statvfs disk;
-    return statvfs(path, &disk) == 0 && disk.f_blocks && disk.f_bavail * disk.f_frsize < LOG_INDEX_BYTES;
-}
-
-/* A reader of a write-ahead file makes two files beside it. Where it cannot, and no writer has, it does without. */
-static bool is_frozen(const char *path)
-{
-    char log_path[PATH_MAX + sizeof "-wal"];
-    snprintf(log_path, sizeof log_path, "%s-wal", path);
-    struct stat log;
-    if (stat(log_path, &log) == 0)
-        return log.st_size == 0 && disk_is_full(path);
-    return access(path, W_OK) != 0 || !folder_is_writable(path) || disk_is_full(path);
-}
-
 /* Written so that no name, not even ":memory:", means anything but a file. */
 static char *uri_of(const ww_results *results)
 {
@@ -116,7 +100,7 @@ static char *uri_of(const ww_results *results)
     sqlite3_str_appendall(uri, *results->path == '/' ? "file:" : "file:./");
     for (const char *letter = results->path; *letter; letter++)
         sqlite3_str_appendf(uri, "%%%02X", (unsigned char)*letter);
-    if (results->access == WW_READ && is_frozen(results->path))
+    if (results->access == WW_READ && side_files_are_impossible(results->path))
         sqlite3_str_appendall(uri, "?immutable=1");
     return sqlite3_str_finish(uri);
 }
@@ -128,7 +112,7 @@ static bool open_connection(ww_results *results, const char *uri, ww_error *erro
                       (results->access == WW_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(uri, &results->db, flags, NULL) != SQLITE_OK)
         return sql_fail(results, error);
-    sqlite3_busy_handler(results->db, wait_for_turn, NULL);
+    sqlite3_busy_handler(results->db, wait_for_turn, results);
     sqlite3_db_config(results->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(results->db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, NULL);
     sqlite3_db_config(results->db, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
@@ -154,7 +138,7 @@ static bool move_to_copy(ww_results *results, ww_error *error)
 static bool use_write_ahead_log(ww_results *results, ww_error *error)
 {
     for (int retries = 0; !sql_run(results, error, "PRAGMA journal_mode = WAL"); retries++)
-        if (sqlite3_errcode(results->db) != SQLITE_BUSY || retries > 1000 || !wait_for_turn(NULL, retries))
+        if (sqlite3_errcode(results->db) != SQLITE_BUSY || !wait_for_turn(results, retries))
             return false;
     return true;
 }
@@ -188,12 +172,12 @@ static bool make_current(ww_results *results, ww_error *error)
 
 static bool connect_to_file(ww_results *results, ww_error *error)
 {
+    if (results->access != WW_READ && !results->temporary && !side_files_prepare_for_writing(results->path, error))
+        return false;
     char *uri = uri_of(results);
     bool connected = (uri || fail_memory(error)) && open_connection(results, results->temporary ? "" : uri, error) &&
                      make_current(results, error);
     sqlite3_free(uri);
-    if (connected && results->access != WW_READ && sqlite3_db_readonly(results->db, "main"))
-        connected = fail_at(error, results->path, 0, "the database is read-only; name another with --db");
     if (connected) {
         results_guard(results, results->access == WW_READ);
     } else {
@@ -203,12 +187,21 @@ static bool connect_to_file(ww_results *results, ww_error *error)
     return connected;
 }
 
+/* A writer that must wait does so later, when it has a listener to tell. */
+static bool connect_unless_busy(ww_results *results, ww_error *error)
+{
+    results->is_opening = results->access != WW_READ;
+    const bool connected = connect_to_file(results, error) || (results->is_opening && results->was_busy);
+    results->is_opening = results->has_faulted = false;
+    return connected;
+}
+
 /* A new file is put off, so that a run which cannot start leaves none. */
 static bool find_file(ww_results *results, ww_error *error)
 {
     struct stat status;
     if (stat(results->path, &status) == 0)
-        return S_ISREG(status.st_mode) ? connect_to_file(results, error)
+        return S_ISREG(status.st_mode) ? connect_unless_busy(results, error)
                                        : fail_at(error, results->path, 0, "a database must be a plain file");
     if (errno == ENOENT && results->access != WW_CREATE)
         return fail_at(error, results->path, 0, "there is no such database; 'warpwatt run' makes one");

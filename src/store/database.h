@@ -8,7 +8,7 @@
 struct ww_results {
     sqlite3 *db; /* NULL until a new file is first needed */
     char *path;  /* for messages too */
-    bool temporary, is_new;
+    bool temporary, is_new, is_opening, was_busy;
     uint64_t runs_expected;
     ww_access access;
     _Atomic bool has_faulted; /* the file or its disk has failed, rather than a statement */

@@ -33,15 +33,15 @@ static bool copy_run(struct copier *copier, int64_t from_run_id, ww_error *error
     return true;
 }
 
-enum { RUN_ID, UUID, POINT_KEY, COMPLETE, FINISHED };
+enum { RUN_ID, UUID, POINT_KEY, FINISHED };
 
-/* A point that is stored but not complete gives way only to one that is. */
+/* A point that is stored but unfinished gives way. */
 static bool is_here(ww_results *target, sqlite3_stmt *run, bool *here, ww_error *error)
 {
     const char *point_key = (const char *)sqlite3_column_text(run, POINT_KEY);
-    bool complete = false;
+    bool finished;
     int64_t found;
-    if ((point_key && sqlite3_column_int(run, COMPLETE) && !runs_clear_point(target, point_key, &complete, error)) ||
+    if ((point_key && !runs_clear_point(target, point_key, &finished, error)) ||
         !sql_integer(target, &found, error, "SELECT 1 FROM runs WHERE uuid = %Q OR point_key = %Q",
                      sql_column_text(run, UUID), point_key))
         return false;
@@ -52,8 +52,7 @@ static bool is_here(ww_results *target, sqlite3_stmt *run, bool *here, ww_error 
 static bool merge_runs(struct copier *copier, const ww_listener *listener, ww_merged *merged, ww_error *error)
 {
     sqlite3_stmt *run =
-        sql_prepare(copier->source, error,
-                    "SELECT run_id, uuid, point_key, status = 'complete', finished FROM runs ORDER BY run_id");
+        sql_prepare(copier->source, error, "SELECT run_id, uuid, point_key, finished FROM runs ORDER BY run_id");
     bool going = true;
     while (going && sql_next(run)) {
         bool skipped = !sqlite3_column_int(run, FINISHED);
@@ -68,6 +67,30 @@ static bool merge_runs(struct copier *copier, const ww_listener *listener, ww_me
     return sql_finish(copier->source, run, error) && going;
 }
 
+/* A sweep compares designs on one trace, so points from other content under the same path stay out of it. */
+static bool merge_plans(struct copier *copier, const ww_listener *listener, ww_error *error)
+{
+    ww_results *target = copier->target;
+    int64_t last_own;
+    if (!sql_integer(target, &last_own, error, "SELECT max(rowid) FROM sweep_plan"))
+        return false;
+    for (enum table_id table = 0; table < TABLE_COUNT; table++)
+        if (!table_is_per_run(target, table) && !copy_rows(copier, table, 0, 0, error))
+            return false;
+    if (!sql_run(target, error,
+                 "DELETE FROM sweep_plan AS p WHERE rowid > %lld AND trace_identity != (SELECT trace_identity FROM "
+                 "sweep_plan"
+                 " WHERE sweep = p.sweep AND trace = p.trace AND rowid <= %lld)",
+                 (long long)last_own, (long long)last_own))
+        return false;
+    if (sqlite3_changes(target->db))
+        notify_warning(listener,
+                       "%s: %d points are of a trace that differs from the one of that path here, so they are merged "
+                       "as runs but join no sweep",
+                       copier->source->path, sqlite3_changes(target->db));
+    return true;
+}
+
 static bool merge_file(struct copier *copier, const char *path, const ww_listener *listener, ww_merged *merged,
                        ww_error *error)
 {
@@ -78,8 +101,7 @@ static bool merge_file(struct copier *copier, const char *path, const ww_listene
     copier_use_source(copier, source);
     bool going = sql_run(source, error, "BEGIN") && adopt_counters(copier->target, source, error) &&
                  merge_runs(copier, listener, merged, error);
-    for (enum table_id table = 0; going && table < TABLE_COUNT; table++)
-        going = table_is_per_run(copier->target, table) || copy_rows(copier, table, 0, 0, error);
+    going = going && merge_plans(copier, listener, error);
     copier_use_source(copier, NULL);
     ww_results_close(source);
     return going;

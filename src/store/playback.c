@@ -28,7 +28,7 @@ static const struct {
          "t.code_id),"
          " stream, grid_x, grid_y, grid_z, block_x, block_y, block_z, registers, shared_bytes, carveout_bytes,"
          " blocks_per_sm, warps_per_sm, occupancy_limit, clock_mhz, start_cycle, launch_cycles, cycles, partial,"
-         " measured_voltage",
+         " measured_voltage, position, reused_from, reused_blocks",
          "ORDER BY kernel_id"},
     [EXTREMES] = {TABLE_kernel_extremes, "kernel_id, start_cycle, cycles", "AND kernel_id = ?"},
     [INTERVALS] = {TABLE_intervals, "kernel_id, start_cycle, cycles", "ORDER BY start_cycle, kernel_id"},
@@ -51,6 +51,7 @@ struct stored_kernel {
     uint32_t kernel_id;
     uint64_t start_cycle, cycles;
     bool partial;
+    uint64_t reused_blocks;
 };
 
 struct units {
@@ -145,8 +146,11 @@ static bool start_kernel(struct playback *playback, sqlite3_stmt *row, ww_error 
                                          .clock_mhz = sqlite3_column_double(row, 17),
                                          .voltage = sqlite3_column_double(row, 22),
                                          .start_cycle = u64(row, 18),
-                                         .launch_cycles = u64(row, 19)};
-    const struct stored_kernel kernel = {record.kernel_id, record.start_cycle, u64(row, 20), u32(row, 21) != 0};
+                                         .launch_cycles = u64(row, 19),
+                                         .position = u64(row, 23),
+                                         .reused_from = u32(row, 24)};
+    const struct stored_kernel kernel = {record.kernel_id, record.start_cycle, u64(row, 20), u32(row, 21) != 0,
+                                         u64(row, 25)};
     playback->latest_kernel_id = record.kernel_id;
     return (array_push(&playback->running, kernel) || fail_memory(error)) &&
            OBSERVE(&playback->observer, kernel_start, &record, error);
@@ -171,8 +175,10 @@ static bool offer_extremes(struct playback *playback, uint32_t kernel_id, ww_err
 
 static bool end_kernel(struct playback *playback, const struct stored_kernel *kernel, ww_error *error)
 {
-    struct kernel_end_record end = {
-        .kernel_id = kernel->kernel_id, .cycles = kernel->cycles, .partial = kernel->partial};
+    struct kernel_end_record end = {.kernel_id = kernel->kernel_id,
+                                    .cycles = kernel->cycles,
+                                    .partial = kernel->partial,
+                                    .reused_blocks = kernel->reused_blocks};
     return (!playback->coarse || offer_extremes(playback, kernel->kernel_id, error)) &&
            read_units(playback, KERNEL_SMS, KERNEL_CHANNELS, kernel->kernel_id, &end.units, error) &&
            OBSERVE(&playback->observer, kernel_end, &end, error);
@@ -309,6 +315,7 @@ bool playback_run(ww_results *source, int64_t run_id, enum machine machine, stru
                   const ww_listener *listener, ww_error *error)
 {
     struct playback playback = {.source = source, .recorder = recorder, .observer = recorder_observer(recorder)};
+    recorder_keep_intervals(recorder);
     const bool played = open_cursors(&playback, run_id, machine, error) && play_chip(&playback, run_id, error) &&
                         play_intervals(&playback, listener, error) && play_instructions(&playback, error);
     for (enum cursor_id id = 0; id < CURSOR_COUNT; id++)

@@ -20,7 +20,7 @@ struct run_description {
     double wall_start_s;   /* by wall_clock_s(); 0 is when the recorder is opened */
     const char *point_key; /* of a sweep's point: no two runs of a database share one */
 
-    uint64_t interval_cycles; /* a multiple of the sample period, or WW_INTERVAL_KERNEL; 0 is one period */
+    uint64_t interval_cycles; /* a multiple of the sample period, or WW_INTERVAL_KERNEL; 0 keeps the run small */
     bool kernels_only;        /* one interval per kernel, and nothing per SM, channel or instruction */
     bool samples_derived;     /* they come with the counters of counters/power.def filled in */
     bool threaded;            /* rows are written on a thread of their own */
@@ -30,7 +30,9 @@ struct run_ending {
     uint64_t reported_cycles;
     bool partial;
     const char *trace_identity;
-    struct caveats *caveats; /* of the replay; may be NULL */
+    struct caveats *caveats;                       /* of the replay; may be NULL */
+    double tolerance_percent, error_bound_percent; /* of a replay that was not exact */
+    double spread_percent;                         /* 0 if it was not measured */
 
     /* The run that this one prices again, if any: the rows that hold no price are copied from it. */
     ww_results *original;
@@ -46,6 +48,12 @@ struct observer recorder_observer(struct recorder *recorder);
 
 /* A warning to this listener is a caveat about the prices, which pricing the run again does not keep. */
 const ww_listener *recorder_price_listener(struct recorder *recorder);
+
+/* The samples to come are stored intervals, which stay as they are. */
+void recorder_keep_intervals(struct recorder *recorder);
+
+/* About how much disk the rows so far take. It is counted only if an interval was asked for. */
+uint64_t recorder_stored_bytes(const struct recorder *recorder);
 
 /* Lets a period count toward a running kernel's least and most power, and toward nothing else. */
 void recorder_consider_period(struct recorder *recorder, const struct sample_record *period);

@@ -1,4 +1,4 @@
-/* Finding stored runs, reading one counter of one, and deleting them. */
+/* Finding stored runs, and reading one counter of one. */
 #include "store/runs.h"
 
 #include "base/spelling.h"
@@ -13,17 +13,61 @@ static bool refuse_run(ww_results *results, const char *id_or_label, ww_error *e
     return fail_at(error, results->path, 0, "no run has the id or label '%s'; 'warpwatt runs' lists them", id_or_label);
 }
 
-bool ww_results_find_run(ww_results *results, const char *id_or_label, int64_t *run_id, ww_error *error)
+/* The runs that a name could mean; 0 where there is none. */
+struct candidates {
+    int64_t by_id, by_label; /* of those with the label, the latest that has finished, or else the latest */
+    int64_t unfinished;      /* the latest with the label that has not */
+};
+
+static const char *without_prefix(const char *name, const char *prefix)
 {
+    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
+static bool find_candidates(ww_results *results, const char *name, struct candidates *found, ww_error *error)
+{
+    static const char labelled[] =
+        "SELECT run_id FROM runs WHERE (%Q IS NULL OR label IN (%Q, %Q)) %s ORDER BY finished DESC, run_id DESC";
+    const char *label = without_prefix(name, "label:");
     if (!results_lock(results, error))
         return false;
-    const bool asked = sql_integer(results, run_id, error,
-                                   "SELECT run_id FROM runs, (SELECT %Q AS typed) "
-                                   "WHERE typed IS NULL OR CAST(run_id AS TEXT) = typed OR label = typed "
-                                   "ORDER BY CAST(run_id AS TEXT) = typed DESC, finished DESC, run_id DESC",
-                                   id_or_label);
+    const bool asked =
+        sql_integer(results, &found->by_id, error, "SELECT run_id FROM runs WHERE CAST(run_id AS TEXT) = %Q",
+                    without_prefix(name, "id:")) &&
+        sql_integer(results, &found->by_label, error, labelled, name, name, label, "") &&
+        sql_integer(results, &found->unfinished, error, labelled, name, name, label, "AND NOT finished");
     results_unlock(results);
-    return asked && (*run_id || refuse_run(results, id_or_label, error));
+    if (asked && found->by_id && found->by_label && found->by_id != found->by_label)
+        return fail_at(error, results->path, 0,
+                       "'%s' is one run's id, and the label of run %" PRId64 "; type id:%" PRId64 " or label:%s", name,
+                       found->by_label, found->by_id, name);
+    return asked && (found->by_id || found->by_label || refuse_run(results, name, error));
+}
+
+bool ww_results_find_run(ww_results *results, const char *id_or_label, int64_t *run_id, ww_error *error)
+{
+    struct candidates found;
+    if (!find_candidates(results, id_or_label, &found, error))
+        return false;
+    *run_id = found.by_id ? found.by_id : found.by_label;
+    if (!found.by_id && found.unfinished > found.by_label)
+        notify_warning(results->listener,
+                       "run %" PRId64 " is still being written, or was killed, so this is run %" PRId64,
+                       found.unfinished, *run_id);
+    return true;
+}
+
+bool ww_results_find_run_to_delete(ww_results *results, const char *id_or_label, int64_t *run_id, ww_error *error)
+{
+    struct candidates found;
+    if (!find_candidates(results, id_or_label, &found, error))
+        return false;
+    *run_id = found.by_id ? found.by_id : found.by_label;
+    return found.by_id || !found.unfinished || found.unfinished == found.by_label ||
+           fail_at(error, results->path, 0,
+                   "that could mean run %" PRId64 ", which has finished, or run %" PRId64
+                   ", which has not; give the id",
+                   found.by_label, found.unfinished);
 }
 
 static bool check_counter(const char *name, bool per_sm, ww_error *error)
@@ -42,12 +86,20 @@ static bool sum_counter(ww_results *results, int64_t run_id, int64_t kernel_id, 
 {
     static const char query[] = "SELECT count(%s) FROM %s WHERE run_id = %lld AND %lld IN (kernel_id, -1)";
     const long long run = run_id, kernel = kernel_id;
-    int64_t rows, sms;
+    int64_t rows, sms, left_out = 0;
     if (!sql_integer(results, &rows, error, query, counter, sm == WW_ALL ? "kernels" : "kernel_sms", run, kernel) ||
-        !sql_integer(results, &sms, error, "SELECT sms FROM runs WHERE run_id = %lld", run))
+        !sql_integer(results, &sms, error, "SELECT sms FROM runs WHERE run_id = %lld", run) ||
+        (sm != WW_ALL &&
+         !sql_integer(results, &left_out, error,
+                      "SELECT 1 FROM kernels k WHERE run_id = %lld AND %lld = -1 AND warp_insts AND NOT EXISTS"
+                      " (SELECT 1 FROM kernel_sms s WHERE s.run_id = k.run_id AND s.kernel_id = k.kernel_id)",
+                      run, kernel)))
         return false;
     if (!rows)
         return fail_at(error, results->path, 0, "run %lld has no %s for that kernel or SM", run, counter);
+    if (sm != WW_ALL && left_out)
+        return fail_at(error, results->path, 0,
+                       "run %lld keeps SMs only for its first launches; --interval keeps them for all", run);
     if (sm < WW_ALL || sm >= sms)
         return fail_at(error, results->path, 0, "run %lld has SMs 0 to %" PRId64, run, sms - 1);
     return sql_integer(results, sum, error,
@@ -65,41 +117,4 @@ bool ww_results_counter(ww_results *results, int64_t run_id, int64_t kernel_id, 
     results_unlock(results);
     *value = (uint64_t)sum;
     return summed;
-}
-
-static bool delete_run(ww_results *results, int64_t run_id, ww_error *error)
-{
-    for (enum table_id table = 0; table < TABLE_COUNT; table++)
-        if (table_is_per_run(results, table) &&
-            !sql_run(results, error, "DELETE FROM %s WHERE run_id = %lld", table_list[table].name, (long long)run_id))
-            return false;
-    return true;
-}
-
-bool runs_clear_point(ww_results *results, const char *point_key, bool *complete, ww_error *error)
-{
-    sqlite3_stmt *row =
-        sql_prepare(results, error, "SELECT run_id, status = 'complete' FROM runs WHERE point_key = %Q", point_key);
-    const int64_t run_id = sql_next(row) ? sqlite3_column_int64(row, 0) : 0;
-    *complete = run_id && sqlite3_column_int(row, 1);
-    return sql_finish(results, row, error) && (!run_id || *complete || delete_run(results, run_id, error));
-}
-
-bool ww_results_delete(ww_results *results, const int64_t *run_ids, size_t count, ww_error *error)
-{
-    if (!results_begin(results, error))
-        return false;
-    bool deleted = true;
-    for (size_t i = 0; deleted && i < count; i++)
-        deleted = delete_run(results, run_ids[i], error);
-    return results_end(results, deleted, error);
-}
-
-bool ww_results_compact(ww_results *results, ww_error *error)
-{
-    if (!results_lock(results, error))
-        return false;
-    const bool compacted = sql_run(results, error, "VACUUM");
-    results_unlock(results);
-    return compacted;
 }

@@ -4,7 +4,7 @@
 
 #include "store/database.h"
 
-/* Within a transaction: says if a sweep's point is complete, and if it is stored but is not, removes it. */
-bool runs_clear_point(ww_results *results, const char *point_key, bool *complete, ww_error *error);
+/* Within a transaction: says if a sweep's point has finished, and if it is stored but has not, removes it. */
+bool runs_clear_point(ww_results *results, const char *point_key, bool *finished, ww_error *error);
 
 #endif

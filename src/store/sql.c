@@ -11,6 +11,7 @@ void sql_explain(ww_results *results, ww_error *error)
     const int code = sqlite3_errcode(results->db);
     if (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY || code == SQLITE_CORRUPT)
         results->has_faulted = true;
+    results->was_busy = code == SQLITE_BUSY;
     switch (code) {
     case SQLITE_NOTADB:
         error_set(error, path, 0, "this is not a warpwatt database; name another with --db");

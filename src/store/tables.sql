@@ -14,9 +14,11 @@ CREATE TABLE IF NOT EXISTS runs (
     machine TEXT, model TEXT, energies TEXT, standing TEXT,
     sms INTEGER, schedulers_per_sm INTEGER, warps_per_sm INTEGER, warp_lanes INTEGER, channels INTEGER,
     sector_bytes INTEGER, clock_mhz REAL, sample_cycles INTEGER,
-    interval_cycles INTEGER,        -- NULL for one interval per kernel
+    interval_cycles INTEGER,        -- the widest; NULL for one interval per kernel
     kernels INTEGER, cycles INTEGER, reported_cycles INTEGER, seconds REAL, warp_insts INTEGER, thread_insts INTEGER,
-    energy_j REAL, dynamic_energy_j REAL, profiled_energy_j REAL, min_w REAL, max_w REAL, wall_s REAL
+    energy_j REAL, dynamic_energy_j REAL, profiled_energy_j REAL, min_w REAL, max_w REAL, wall_s REAL,
+    tolerance_percent REAL, error_bound_percent REAL, -- NULL for an exact replay
+    spread_percent REAL, area_mm2 REAL, energies_error TEXT
 );
 
 CREATE TABLE IF NOT EXISTS run_inputs (
@@ -70,6 +72,8 @@ CREATE TABLE IF NOT EXISTS kernels (
     grid_x INTEGER, grid_y INTEGER, grid_z INTEGER, block_x INTEGER, block_y INTEGER, block_z INTEGER,
     registers INTEGER, shared_bytes INTEGER, carveout_bytes INTEGER, blocks_per_sm INTEGER, warps_per_sm INTEGER,
     occupancy_limit TEXT, theoretical_occupancy REAL, achieved_occupancy REAL, measured_voltage REAL,
+    position INTEGER,               -- among the trace's launches, from 1
+    reused_from INTEGER, reused_blocks INTEGER, -- with --tolerance: the kernel that it copies, and blocks not replayed
     {columns chip},
     PRIMARY KEY (run_id, kernel_id)
 ) WITHOUT ROWID;
@@ -93,6 +97,7 @@ CREATE TABLE IF NOT EXISTS intervals (
     run_id INTEGER, start_cycle INTEGER, kernel_id INTEGER, cycles INTEGER, start_s REAL, seconds REAL, energy_j REAL,
     group1_j REAL, group2_j REAL, group3_j REAL, group4_j REAL, group5_j REAL, group6_j REAL, group7_j REAL,
     group8_j REAL, price_id INTEGER,
+    min_w REAL, max_w REAL,         -- the whole chip's, over its sample periods; NULL if it has only one
     {columns chip},
     PRIMARY KEY (run_id, start_cycle, kernel_id)
 ) WITHOUT ROWID;
@@ -170,6 +175,7 @@ CREATE TABLE IF NOT EXISTS region_totals (
 CREATE TABLE IF NOT EXISTS sweep_plan (
     sweep TEXT, point_key TEXT, workload TEXT, trace TEXT, trace_identity TEXT, options TEXT, design TEXT, model TEXT,
     settings_json TEXT,
+    inputs_json TEXT,               -- a hash of each file that it was made from, by name
     UNIQUE (sweep, point_key), UNIQUE (sweep, trace, options, design)
 );
 

@@ -9,7 +9,10 @@ DROP VIEW IF EXISTS run_summary;
 CREATE VIEW run_summary AS
 SELECT run_id, label, status, model, energies, standing, kernels, cycles, reported_cycles, seconds, warp_insts,
        thread_insts, energy_j / seconds AS avg_w, min_w, max_w, energy_j, trace, created,
-       (SELECT count(*) FROM caveats c WHERE c.run_id = runs.run_id) AS caveats
+       (SELECT count(*) FROM caveats c WHERE c.run_id = runs.run_id) AS caveats,
+       tolerance_percent, error_bound_percent, spread_percent, area_mm2, energies_error,
+       (SELECT nullif(json_extract(parameters_json, '$."model.time_error_percent"'), 0) FROM run_inputs i
+        WHERE i.run_id = runs.run_id) AS time_error_percent
 FROM runs;
 
 DROP VIEW IF EXISTS run_parameters;
@@ -20,7 +23,7 @@ DROP VIEW IF EXISTS kernel_summary;
 CREATE VIEW kernel_summary AS
 SELECT run_id, kernel_id, code_id, name, stream, start_cycle, cycles, launch_cycles, seconds, warp_insts, thread_insts,
        1.0 * warp_insts / cycles AS ipc, achieved_occupancy, theoretical_occupancy, clock_mhz, voltage,
-       energy_j / seconds AS avg_w, min_w, max_w, energy_j, partial
+       energy_j / seconds AS avg_w, min_w, max_w, energy_j, partial, position, reused_from, reused_blocks
 FROM kernels CROSS JOIN codes USING (run_id, code_id);
 
 DROP VIEW IF EXISTS kernel_counters;
@@ -55,7 +58,8 @@ FROM steps WHERE depth > 0 GROUP BY run_id, steps.path;
 
 DROP VIEW IF EXISTS interval_power;
 CREATE VIEW interval_power AS
-SELECT run_id, start_cycle, cycles, start_s, seconds, sum(energy_j) / seconds AS total_w, sum(energy_j) AS energy_j
+SELECT run_id, start_cycle, cycles, start_s, seconds, sum(energy_j) / seconds AS total_w, sum(energy_j) AS energy_j,
+       coalesce(min(min_w), sum(energy_j) / seconds) AS min_w, coalesce(max(max_w), sum(energy_j) / seconds) AS max_w
 FROM intervals GROUP BY run_id, start_cycle;
 
 DROP VIEW IF EXISTS interval_counters;
@@ -91,15 +95,15 @@ FROM runs;
 DROP VIEW IF EXISTS sweep_points;
 CREATE VIEW sweep_points AS
 SELECT p.rowid AS point_id, sweep, workload, design, p.model, {swept keys}
-       CASE WHEN run_id THEN 'complete' WHEN error NOTNULL THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN run_id THEN status WHEN error NOTNULL THEN 'failed' ELSE 'pending' END AS state,
        run_id, cycles, seconds, energy_j / seconds AS avg_w, energy_j, CASE WHEN run_id ISNULL THEN error END AS error
-FROM sweep_plan p LEFT JOIN runs r ON r.point_key = p.point_key AND status = 'complete'
+FROM sweep_plan p LEFT JOIN runs r ON r.point_key = p.point_key AND finished
      LEFT JOIN run_inputs USING (run_id) LEFT JOIN sweep_failures f ON f.point_key = p.point_key;
 
 DROP VIEW IF EXISTS sweep_kernels;
 CREATE VIEW sweep_kernels AS
 SELECT p.rowid AS point_id, sweep, workload, design, p.model, {swept keys} k.*
-FROM sweep_plan p CROSS JOIN runs r ON r.point_key = p.point_key AND status = 'complete'
+FROM sweep_plan p CROSS JOIN runs r ON r.point_key = p.point_key AND finished
      CROSS JOIN run_inputs USING (run_id) CROSS JOIN kernel_summary k USING (run_id);
 
 DROP VIEW IF EXISTS region_summary;

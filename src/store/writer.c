@@ -106,6 +106,11 @@ bool writer_add(struct writer *writer, const struct row *row, ww_error *error)
     return batch_add(writer->filling, row, error);
 }
 
+size_t writer_row_bytes(const struct writer *writer, const struct row *row)
+{
+    return batch_row_bytes(writer->filling, row);
+}
+
 bool writer_is_full(const struct writer *writer)
 {
     return batch_bytes(writer->filling) >= BATCH_BYTES;

@@ -6,13 +6,15 @@
 
 struct writer;
 
-/* A run with a `point_key` takes the place of one with that key which is not complete, and gives way to one that is.
+/* A run with a `point_key` takes the place of one with that key which is unfinished, or else gives way to it.
  * With `threaded`, batches are written while the caller goes on. */
 struct writer *writer_open(ww_results *results, enum machine machine, const char *point_key, bool threaded,
                            ww_error *error);
 
 /* The first row is that of `runs`. */
 bool writer_add(struct writer *writer, const struct row *row, ww_error *error);
+
+size_t writer_row_bytes(const struct writer *writer, const struct row *row);
 
 /* Whether it is time to add a RUN_UPDATE row and flush. */
 bool writer_is_full(const struct writer *writer);

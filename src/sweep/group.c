@@ -79,7 +79,7 @@ static struct recorder *open_member(const struct workbench *bench, const struct 
                                                 .trace = point->trace->path,
                                                 .options = member->options,
                                                 .model = &member->model,
-                                                .energies = point->energies,
+                                                .energies = &point->energies->energies,
                                                 .listener = bench->listener,
                                                 .point_key = member->key.text,
                                                 .interval_cycles = bench->sweep->run.interval_cycles,
@@ -108,7 +108,9 @@ static bool open_trace(struct workbench *bench, const struct sweep_trace *trace,
         return true;
     close_trace(bench);
     caveats_init(&bench->trace_caveats, bench->listener);
-    const struct trace_options reading = {.read_ahead = bench->threads > 1, .listener = &bench->trace_caveats.listener};
+    const struct trace_options reading = {.read_ahead = bench->threads > 1,
+                                          .may_be_cut = bench->sweep->run.keep_whole_kernels,
+                                          .listener = &bench->trace_caveats.listener};
     bench->open_trace = trace_open(trace->typed, &reading, error);
     bench->trace = trace;
     return bench->open_trace;
@@ -140,14 +142,17 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
     struct timing_result result;
     if (!open_trace(bench, trace, error) ||
         !timing_replay(bench->open_trace, &fan->members->model, &options, &observer, &result, error) ||
-        (result.partial && !fail(error, "stopped")) || !check_unchanged(bench, error)) {
+        (result.partial && !notify_progress(bench->listener, 1) && !fail(error, "stopped")) ||
+        !check_unchanged(bench, error)) {
         close_trace(bench);
         return false;
     }
     caveats_add_all(&fan->caveats, &bench->trace_caveats);
     caveats_add_all(&fan->caveats, &point->base->caveats);
-    const struct run_ending ending = {
-        .reported_cycles = result.reported_cycles, .trace_identity = trace->identity, .caveats = &fan->caveats};
+    const struct run_ending ending = {.reported_cycles = result.reported_cycles,
+                                      .partial = result.partial,
+                                      .trace_identity = trace->identity,
+                                      .caveats = &fan->caveats};
     return recorders_finish(fan->recorders, fan->count, &ending, error);
 }
 
@@ -157,13 +162,15 @@ static bool reprice(struct workbench *bench, const struct group *group, struct f
     if (!bench->source && !(bench->source = ww_results_open(bench->results->path, WW_READ, error)))
         return false;
     results_guard(bench->source, false);
-    sqlite3_stmt *row = sql_prepare(bench->source, error, "SELECT reported_cycles FROM runs WHERE run_id = %lld",
-                                    (long long)group->stored_run_id);
+    sqlite3_stmt *row = sql_prepare(
+        bench->source, error, "SELECT reported_cycles, status = 'partial' FROM runs WHERE run_id = %lld AND finished",
+        (long long)group->stored_run_id);
     bool repriced = row && (sql_next(row) || fail(error, "the run that it was to be priced from has been deleted"));
     for (size_t i = 0; repriced && i < fan->count; i++)
         repriced = playback_run(bench->source, group->stored_run_id, group->points->trace->summary.machine,
                                 fan->recorders[i], NULL, error);
     const struct run_ending ending = {.reported_cycles = (uint64_t)sqlite3_column_int64(row, 0),
+                                      .partial = sqlite3_column_int(row, 1),
                                       .trace_identity = group->points->trace->identity,
                                       .original = bench->source,
                                       .original_id = group->stored_run_id};

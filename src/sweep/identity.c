@@ -15,6 +15,11 @@ uint64_t hash_text(const char *text, uint64_t seed)
     return XXH3_64bits_withSeed(text, strlen(text), seed);
 }
 
+uint64_t program_hash(void)
+{
+    return hash_text(WW_VERSION, source_digest);
+}
+
 static uint64_t hash_value(const struct parameter *parameter, const struct ww_model *model, uint64_t seed)
 {
     static const size_t sizes[] = {[TYPE_INTEGER] = sizeof(uint32_t),
@@ -31,7 +36,7 @@ static uint64_t hash_value(const struct parameter *parameter, const struct ww_mo
 
 struct identity identity_of(const struct ww_model *model, uint64_t timing_seed, uint64_t price_seed)
 {
-    struct identity identity = {hash_text(WW_VERSION, timing_seed ^ source_digest), price_seed};
+    struct identity identity = {timing_seed ^ program_hash(), price_seed};
     for (size_t id = 0; model_parameter(model, id); id++) {
         const struct parameter *parameter = model_parameter(model, id);
         if (id == PARAMETER_model_description || id == PARAMETER_model_checked_against ||

@@ -16,6 +16,9 @@ struct point_key {
 
 uint64_t hash_text(const char *text, uint64_t seed);
 
+/* Of the version, and of all the source that a result depends on. */
+uint64_t program_hash(void);
+
 /* Files count by content and not by name, so the seeds are hashes of what the model only names. */
 struct identity identity_of(const struct ww_model *model, uint64_t timing_seed, uint64_t price_seed);
 

@@ -4,19 +4,21 @@
 #include "base/numbers.h"
 #include "store/recorder.h"
 #include "store/schema.h"
+#include "sweep/stale.h"
 #include <warpwatt/text.h>
 
 enum { NAME_COLUMNS = 100, CAUSE_COLUMNS = 400 };
 
 /* The values of a point, in the order of the statements' parameters. */
-enum { SWEEP, POINT_KEY, TYPED, TRACE, IDENTITY, OPTIONS, DESIGN, MODEL, SETTINGS, VALUE_COUNT };
+enum { SWEEP, POINT_KEY, TYPED, TRACE, IDENTITY, OPTIONS, DESIGN, MODEL, SETTINGS, INPUTS, VALUE_COUNT };
 
 static const char *const entering[] = {
     "DELETE FROM sweep_failures WHERE point_key = ?2",
     "DELETE FROM sweep_plan WHERE sweep = ?1 AND trace = ?4 AND options = ?6 AND design = ?7 AND point_key != ?2",
-    "INSERT INTO sweep_plan VALUES (?1, ?2, trim(rtrim(?3, '/') || ' ' || ?6), ?4, ?5, ?6, ?7, ?8, ?9)"
+    "INSERT INTO sweep_plan (sweep, point_key, workload, trace, trace_identity, options, design, model, settings_json,"
+    " inputs_json) VALUES (?1, ?2, trim(rtrim(?3, '/') || ' ' || ?6), ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
     " ON CONFLICT (sweep, point_key) DO UPDATE SET workload = excluded.workload, trace = ?4, design = ?7,"
-    " settings_json = ?9",
+    " settings_json = ?9, inputs_json = ?10",
 };
 
 static bool enter_point(ww_results *results, sqlite3_stmt *const *statements, const ww_sweep *sweep,
@@ -28,6 +30,7 @@ static bool enter_point(ww_results *results, sqlite3_stmt *const *statements, co
         return false;
     const struct point_key key = point_key_of(point->identity);
     char *settings = parameters_json(&model, sweep->space.keys, sweep->space.key_count);
+    char *inputs = stale_describe_inputs(sweep, point, &design, &model);
     const char *const values[VALUE_COUNT] = {[SWEEP] = sweep->options.label,
                                              [POINT_KEY] = key.text,
                                              [TYPED] = point->trace->typed,
@@ -36,8 +39,9 @@ static bool enter_point(ww_results *results, sqlite3_stmt *const *statements, co
                                              [OPTIONS] = sweep->run_text,
                                              [DESIGN] = design.name,
                                              [MODEL] = model.model_name,
-                                             [SETTINGS] = settings};
-    bool entered = settings || fail_memory(error);
+                                             [SETTINGS] = settings,
+                                             [INPUTS] = inputs};
+    bool entered = (settings && inputs) || fail_memory(error);
     for (size_t i = 0; entered && i < COUNT_OF(entering); i++) {
         for (int value = 0; value < sqlite3_bind_parameter_count(statements[i]); value++)
             sqlite3_bind_text(statements[i], value + 1, values[value], -1, SQLITE_STATIC);
@@ -45,6 +49,7 @@ static bool enter_point(ww_results *results, sqlite3_stmt *const *statements, co
         entered = sqlite3_reset(statements[i]) == SQLITE_OK || sql_fail(results, error);
     }
     free(settings);
+    free(inputs);
     return entered;
 }
 
@@ -77,7 +82,10 @@ bool ledger_enter(ww_results *results, const ww_sweep *sweep, ww_error *error)
 {
     results_expect_runs(results, MANY_RUNS);
     return results_begin(results, error) &&
-           results_end(results, enter_keys(results, sweep, error) && enter_points(results, sweep, error), error);
+           results_end(results,
+                       enter_keys(results, sweep, error) && enter_points(results, sweep, error) &&
+                           stale_drop_points(results, sweep, error),
+                       error);
 }
 
 bool ledger_enter_failure(ww_results *results, const struct point *point, const char *cause, ww_error *error)
@@ -112,8 +120,10 @@ bool ww_sweep_summarize(ww_results *results, FILE *stream, ww_error *error)
         return false;
     sqlite3_stmt *rows =
         sql_prepare(results, error,
-                    "SELECT sweep, printf('%%,d of %%,d points complete, %%,d failed, %%,d pending',"
-                    " sum(state = 'complete'), count(*), sum(state = 'failed'), sum(state = 'pending'))"
+                    "SELECT sweep, printf('%%,d of %%,d points complete, %%s%%,d failed, %%,d pending',"
+                    " sum(state = 'complete'), count(*),"
+                    " iif(max(state = 'partial'), printf('%%,d partial, ', sum(state = 'partial')), ''),"
+                    " sum(state = 'failed'), sum(state = 'pending'))"
                     " FROM sweep_points GROUP BY sweep ORDER BY min(point_id)");
     bool printed = true, any = false;
     for (; printed && sql_next(rows); any = true) {

@@ -83,7 +83,8 @@ static bool check_point(ww_sweep *sweep, const struct design *design, struct poi
     if (!opcodes)
         return false;
     const uint64_t replayed = hash_text(point->trace->identity, hash_text(sweep->run_text, *opcodes));
-    point->energies = &energies->energies;
+    point->energies = energies;
+    point->opcodes_hash = *opcodes;
     point->identity = identity_of(&model, replayed + options.interval_cycles, energies->hash);
     return true;
 }
@@ -113,7 +114,8 @@ static bool add_point(ww_sweep *sweep, struct seen *seen, uint32_t number, ww_er
     const char *file = design.line ? sweep->options.points_path : NULL;
     if (!design.trace)
         return fail_at(error, file, design.line, "no trace is given");
-    struct point point = {number, inputs_trace(&sweep->inputs, design.trace, error), NULL, NULL, {0}};
+    struct point point = {.number = number,
+                          .trace = inputs_trace(&sweep->inputs, design.trace, sweep->run.keep_whole_kernels, error)};
     if (!point.trace)
         return fail_at(error, file, design.line, "%s", error->message);
     return (check_point(sweep, &design, &point, error) && keep_if_new(sweep, seen, &design, point, error)) ||
@@ -157,6 +159,7 @@ ww_sweep *ww_sweep_plan(const ww_sweep_options *options, ww_error *error)
                                   .warm_up = options->warm_up,
                                   .overlap = options->overlap,
                                   .repeat = options->repeat,
+                                  .keep_whole_kernels = options->keep_whole_kernels,
                                   .interval_cycles = options->interval_cycles,
                                   .kernels_only = !options->interval_cycles,
                                   .listener = options->listener};

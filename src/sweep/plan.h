@@ -11,7 +11,8 @@ struct point {
     uint32_t number; /* in the space */
     const struct sweep_trace *trace;
     struct sweep_model *base; /* before the point's settings */
-    const struct energies *energies;
+    const struct sweep_energies *energies;
+    uint64_t opcodes_hash;
     struct identity identity;
 };
 

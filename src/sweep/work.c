@@ -20,7 +20,7 @@ static int compare_groups(const void *first, const void *second)
            COMPARE(a->points->number, b->points->number);
 }
 
-/* A complete run whose key lies between these, or 0. */
+/* A finished run whose key lies between these, or 0. */
 static bool find_run(ww_results *results, sqlite3_stmt *query, struct identity least, struct identity most,
                      int64_t *run_id, ww_error *error)
 {
@@ -77,8 +77,8 @@ bool work_find(struct work *work, const ww_sweep *sweep, ww_results *results, ww
     *tally = (ww_sweep_tally){.points = sweep->points.count};
     if (!ledger_enter(results, sweep, error) || !results_lock(results, error))
         return false;
-    sqlite3_stmt *query = sql_prepare(
-        results, error, "SELECT min(run_id) FROM runs WHERE point_key BETWEEN ? AND ? AND status = 'complete'");
+    sqlite3_stmt *query =
+        sql_prepare(results, error, "SELECT min(run_id) FROM runs WHERE point_key BETWEEN ? AND ? AND finished");
     const bool found = query && find_missing(work, sweep, results, query, error) &&
                        (!work->points.count || make_groups(work, results, query, error));
     sqlite3_finalize(query);

@@ -206,7 +206,7 @@ Test(database, a_full_disk_leaves_earlier_runs_whole)
     assert_row(db, "SELECT count(*), status, (SELECT count(*) FROM intervals) FROM runs", "1|complete|3");
 }
 
-Test(database, a_point_takes_the_place_of_its_partial_run)
+Test(database, a_point_takes_the_place_of_its_unfinished_run)
 {
     const char *db = scratch_path("results.db");
     ww_results *results = open_results(db, WW_CREATE);
@@ -214,6 +214,7 @@ Test(database, a_point_takes_the_place_of_its_partial_run)
         struct made_run *run = made_run_start(results, (struct run_description){.point_key = "p"});
         made_run_add_kernels(run, 1);
         made_run_finish(run, partial);
+        sql_text(db, "UPDATE runs SET finished = status = 'complete'");
     }
     ww_results_close(results);
     assert_row(db, "SELECT count(*), run_id, status, (SELECT count(*) FROM kernels) FROM runs", "1|2|complete|1");

@@ -38,10 +38,10 @@ Test(merge, is_all_or_nothing)
     assert_row(all, "SELECT count(*) FROM kernels", "1");
 }
 
-Test(merge, keeps_one_run_of_a_point_and_prefers_a_complete_one)
+Test(merge, keeps_one_run_of_a_point_and_prefers_a_finished_one)
 {
     const char *all = file_with("all", 1, "p");
-    sql_text(all, "UPDATE runs SET status = 'partial'");
+    sql_text(all, "UPDATE runs SET status = 'partial', finished = 0");
     WARPWATT_OK("merge", file_with("a", 2, "p"), file_with("b", 3, "p"), "--db", all);
     assert_row(all, "SELECT count(*), label, (SELECT count(*) FROM kernels) FROM runs", "1|a|2");
 }

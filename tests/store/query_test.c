@@ -75,7 +75,7 @@ Test(query, does_not_make_a_missing_database)
     cr_assert_neq(access(scratch_path("none.db"), F_OK), 0);
 }
 
-Test(runs, are_found_by_id_then_by_label_then_as_the_latest)
+Test(runs, are_found_by_id_or_by_label_or_as_the_latest)
 {
     const char *db = store_made_run(scratch_path("results.db"), 1, (struct run_description){.label = "3"});
     store_made_run(one_run(), 1, (struct run_description){.label = "first"});
@@ -83,7 +83,8 @@ Test(runs, are_found_by_id_then_by_label_then_as_the_latest)
     ww_results *results = open_results(db, WW_READ);
     ww_error error;
     int64_t run_id;
-    cr_assert(ww_results_find_run(results, "3", &run_id, &error) && run_id == 3);
+    cr_assert(ww_results_find_run(results, "id:3", &run_id, &error) && run_id == 3);
+    cr_assert(ww_results_find_run(results, "label:3", &run_id, &error) && run_id == 4);
     cr_assert(ww_results_find_run(results, "first", &run_id, &error) && run_id == 3);
     cr_assert(ww_results_find_run(results, NULL, &run_id, &error) && run_id == 4);
     cr_assert_not(ww_results_find_run(results, "1st", &run_id, &error));

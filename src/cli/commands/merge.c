@@ -7,6 +7,8 @@ static bool merge(struct call *call, ww_error *error)
 {
     ww_merged merged;
     ww_results *results = ww_results_open(option_database(call), WW_CREATE, error);
+    if (results)
+        ww_results_listen(results, terminal_stop_listener());
     const bool done = results && ww_results_merge(results, call->operands.items, call->operands.count,
                                                   terminal_listener(), &merged, error);
     ww_results_close(results);
@@ -26,7 +28,7 @@ const struct command merge_command = {
     .description =
         "Copies the runs of each FILE into the database, under new ids: all of them or, after a failure, none.\n"
         "A run that is there already is skipped, so merging twice changes nothing. So is a sweep's point "
-        "that is complete there, and a run that is still being written or was killed.",
+        "that has finished there, and a run that is still being written or was killed.",
     .examples = "warpwatt merge monday.db tuesday.db --db all.db",
     .options = (const struct command_option[]){OPTION_DB, {0}},
     .run = merge,

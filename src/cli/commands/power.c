@@ -49,6 +49,8 @@ static bool price_run(const struct call *call, ww_error *error)
                                     .threads = option_threads(call),
                                     .listener = terminal_listener()};
     ww_results *results = ww_results_open(option_database(call), WW_CHANGE, error);
+    if (results)
+        ww_results_listen(results, terminal_stop_listener());
     int64_t original_id, run_id;
     const bool priced = results && ww_results_find_run(results, option_text(call, "run"), &original_id, error) &&
                         ww_run_reprice(results, original_id, &options, &run_id, error) &&

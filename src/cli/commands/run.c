@@ -53,6 +53,8 @@ static bool run(struct call *call, ww_error *error)
 {
     const ww_run_options options = read_options(call);
     ww_results *results = ww_results_open(option_database(call), WW_CREATE, error);
+    if (results)
+        ww_results_listen(results, terminal_stop_listener());
     int64_t run_id;
     const bool done = results && ww_run(results, call->operands.items[0], &options, &run_id, error) &&
                       call_summarize(call, results, run_id, error);
@@ -104,7 +106,7 @@ const struct command run_command = {
             {.name = "interval",
              .value = "CYCLES",
              .help = "Store one row per this many cycles, a multiple of the model's sample period, or per 'kernel'; no "
-                     "total changes (default: one period)"},
+                     "total changes (default: one period, and wider as the run grows)"},
             {.name = "interval-units",
              .help = "Also store each SM and DRAM channel in each interval, with the PCs of the resident warps"},
             {.name = "kernels-only",

@@ -38,6 +38,7 @@ static ww_sweep_options read_options(const struct call *call)
                               .warm_up = option_given(call, "warm-up"),
                               .overlap = option_given(call, "overlap"),
                               .repeat = option_repeat(call),
+                              .keep_whole_kernels = option_given(call, "keep-whole-kernels"),
                               .interval_cycles = option_interval(call),
                               .threads = option_threads(call),
                               .listener = terminal_listener()};
@@ -86,6 +87,7 @@ static bool run_here(const struct call *call, const ww_sweep *sweep, ww_error *e
     ww_results *results = ww_results_open(option_database(call), WW_CREATE, error);
     if (!results)
         return false;
+    ww_results_listen(results, terminal_stop_listener());
     ww_sweep_tally tally;
     const bool ran = ww_sweep_run(sweep, results, &tally, error);
     ww_results_close(results);
@@ -196,6 +198,8 @@ const struct command sweep_command = {
             OPTION_WARM_UP,
             OPTION_REPEAT,
             OPTION_OVERLAP,
+            {.name = "keep-whole-kernels",
+             .help = "If a trace is cut short, keep the kernels before the cut, as partial runs"},
             {.name = "interval",
              .value = "CYCLES",
              .help = "Store all that 'run' does, with one row per this many cycles or per 'kernel' (default: only each "

@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-static void consider(struct recorder *recorder, const struct sample_record *sample, bool is_whole_chip)
+/* By default an interval is one period for this many periods, and then doubles in width whenever the run doubles. */
+enum { FINE_PERIODS = 8192 };
+
+/* Returns the watts of all the sample's kernels. */
+static double consider(struct recorder *recorder, const struct sample_record *sample, bool is_whole_chip)
 {
     const double seconds = (double)sample->cycles / recorder->clock.hertz;
     double chip_j = 0;
@@ -24,11 +28,23 @@ static void consider(struct recorder *recorder, const struct sample_record *samp
         recorder->totals.min_w = fmin(recorder->totals.min_w, chip_j / seconds);
         recorder->totals.max_w = fmax(recorder->totals.max_w, chip_j / seconds);
     }
+    return chip_j / seconds;
+}
+
+static void note_watts(struct recorder *recorder, double watts)
+{
+    recorder->interval.min_w = recorder->interval.samples ? fmin(recorder->interval.min_w, watts) : watts;
+    recorder->interval.max_w = recorder->interval.samples ? fmax(recorder->interval.max_w, watts) : watts;
+    recorder->interval.samples++;
 }
 
 void recorder_consider_period(struct recorder *recorder, const struct sample_record *period)
 {
-    consider(recorder, period, period->shares->counters.sm_cycles == period->cycles * recorder->chip.sms);
+    const bool is_whole_chip = period->shares->counters.sm_cycles == period->cycles * recorder->chip.sms;
+    const double watts = consider(recorder, period, is_whole_chip);
+    if (is_whole_chip && period->start_cycle >= recorder->interval.start_cycle &&
+        period->cycles < recorder->interval.cycles)
+        note_watts(recorder, watts);
 }
 
 static bool add_units(struct unit_sums *sums, const struct unit_record *units, size_t count, ww_error *error)
@@ -86,7 +102,9 @@ static bool record_share(struct recorder *recorder, const struct running_kernel 
             REAL_FIELD(energy_j, price.total_j), REAL_FIELD(group1_j, group_j[0]), REAL_FIELD(group2_j, group_j[1]),
             REAL_FIELD(group3_j, group_j[2]), REAL_FIELD(group4_j, group_j[3]), REAL_FIELD(group5_j, group_j[4]),
             REAL_FIELD(group6_j, group_j[5]), REAL_FIELD(group7_j, group_j[6]), REAL_FIELD(group8_j, group_j[7]),
-            INTEGER_FIELD(price_id, kernel->prices->price_id)),
+            INTEGER_FIELD(price_id, kernel->prices->price_id),
+            REAL_FIELD(min_w, recorder->interval.samples > 1 ? recorder->interval.min_w : NAN),
+            REAL_FIELD(max_w, recorder->interval.samples > 1 ? recorder->interval.max_w : NAN)),
         error);
 }
 
@@ -107,6 +125,19 @@ bool close_interval(struct recorder *recorder, ww_error *error)
            record_units(recorder, TABLE_interval_channels, &recorder->interval.channels, error);
 }
 
+static void extend_interval(struct recorder *recorder, const struct sample_record *sample, double watts)
+{
+    if (!recorder->interval.cycles) {
+        while (recorder->is_sparing && sample->start_cycle / recorder->run.interval_cycles >= FINE_PERIODS)
+            recorder->run.interval_cycles *= 2;
+        recorder->interval.start_cycle = sample->start_cycle;
+        recorder->interval.start_s = seconds_at(recorder, sample->start_cycle);
+        recorder->interval.samples = 0;
+    }
+    recorder->interval.cycles += sample->cycles;
+    note_watts(recorder, watts);
+}
+
 bool record_sample(void *context, const struct sample_record *sample, ww_error *error)
 {
     struct recorder *recorder = context;
@@ -114,13 +145,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
         return fail(error, "a sample period holds no cycle or no kernel");
     if (!recorder->run.samples_derived)
         power_derive_sample(sample, &recorder->chip);
-    consider(recorder, sample, true);
-
-    if (!recorder->interval.cycles) {
-        recorder->interval.start_cycle = sample->start_cycle;
-        recorder->interval.start_s = seconds_at(recorder, sample->start_cycle);
-    }
-    recorder->interval.cycles += sample->cycles;
+    extend_interval(recorder, sample, consider(recorder, sample, true));
     for (size_t i = 0; i < sample->share_count; i++) {
         struct running_kernel *kernel = running_kernel(recorder, sample->shares[i].kernel_id);
         if (!kernel)
@@ -133,7 +158,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
         !add_units(&recorder->interval.channels, sample->units.channels, sample->units.channel_count, error))
         return false;
 
-    if (recorder->interval.cycles < recorder->run.interval_cycles)
+    if (recorder->interval.cycles < recorder->run.interval_cycles && !recorder->is_played_back)
         return true;
     for (size_t i = 0; i < sample->units.sm_count; i++)
         if (!record_pcs(recorder, &sample->units.sms[i], error))

@@ -96,14 +96,16 @@ static bool record_kernel_row(struct recorder *recorder, const struct running_ke
             TEXT_FIELD(occupancy_limit, *kernel->occupancy_limit ? kernel->occupancy_limit : NULL),
             REAL_FIELD(theoretical_occupancy, start->warps_per_sm / warp_slots),
             REAL_FIELD(achieved_occupancy, resident_warps / warp_slots),
-            REAL_FIELD(measured_voltage, start->voltage > 0 ? start->voltage : NAN)),
+            REAL_FIELD(measured_voltage, start->voltage > 0 ? start->voltage : NAN),
+            INTEGER_FIELD(position, start->position ? start->position : start->kernel_id),
+            OPTIONAL_FIELD(reused_from, start->reused_from), OPTIONAL_FIELD(reused_blocks, end->reused_blocks)),
         error);
 }
 
 static bool record_extreme(struct recorder *recorder, const struct running_kernel *kernel, const char *name,
                            const struct extreme *extreme, ww_error *error)
 {
-    return !extreme->cycles ||
+    return !extreme->cycles || kernel->record.reused_from ||
            record_row(recorder,
                       ROW(TABLE_kernel_extremes, &extreme->counters, INTEGER_FIELD(kernel_id, kernel->record.kernel_id),
                           TEXT_FIELD(extreme, name), INTEGER_FIELD(start_cycle, extreme->start_cycle),
@@ -145,8 +147,20 @@ static bool record_latencies(struct recorder *recorder, uint32_t kernel_id, cons
     return true;
 }
 
-static bool record_details(struct recorder *recorder, const struct kernel_end_record *end, const struct prices *prices,
-                           ww_error *error)
+/* By default every launch of a small run keeps its SMs and channels, and in a large one only the first of each code. */
+static bool keeps_units(struct recorder *recorder, const struct running_kernel *kernel,
+                        const struct unit_records *units)
+{
+    enum { FREE_UNIT_ROWS = 16384, DETAILED_LAUNCHES = 3 };
+    struct code_prices *code = &recorder->codes.items[kernel->record.code_id];
+    recorder->unit_rows += units->sm_count + units->channel_count;
+    code->detailed_launches += units->sm_count > 0;
+    return !recorder->is_sparing || recorder->unit_rows <= FREE_UNIT_ROWS ||
+           code->detailed_launches <= DETAILED_LAUNCHES;
+}
+
+static bool record_kernel_units(struct recorder *recorder, const struct kernel_end_record *end,
+                                const struct prices *prices, ww_error *error)
 {
     for (size_t i = 0; i < end->units.sm_count; i++)
         if (!record_unit(recorder, TABLE_kernel_sms, end->kernel_id, &end->units.sms[i], prices, error))
@@ -154,7 +168,14 @@ static bool record_details(struct recorder *recorder, const struct kernel_end_re
     for (size_t i = 0; i < end->units.channel_count; i++)
         if (!record_unit(recorder, TABLE_kernel_channels, end->kernel_id, &end->units.channels[i], prices, error))
             return false;
-    return record_latencies(recorder, end->kernel_id, "load", end->load_latencies, error) &&
+    return true;
+}
+
+static bool record_details(struct recorder *recorder, const struct running_kernel *kernel,
+                           const struct kernel_end_record *end, ww_error *error)
+{
+    return (!keeps_units(recorder, kernel, &end->units) || record_kernel_units(recorder, end, kernel->prices, error)) &&
+           record_latencies(recorder, end->kernel_id, "load", end->load_latencies, error) &&
            record_latencies(recorder, end->kernel_id, "store", end->store_latencies, error);
 }
 
@@ -183,7 +204,7 @@ bool record_kernel_end(void *context, const struct kernel_end_record *end, ww_er
     if (!kernel)
         return fail(error, "kernel %u ended without having started", end->kernel_id);
     if (!close_interval(recorder, error) ||
-        (!recorder->run.kernels_only && !record_details(recorder, end, kernel->prices, error)) ||
+        (!recorder->run.kernels_only && !record_details(recorder, kernel, end, error)) ||
         !record_extreme(recorder, kernel, "max", &kernel->most, error) ||
         !record_extreme(recorder, kernel, "min", &kernel->least, error))
         return false;

@@ -10,11 +10,15 @@
 /* `ending` is NULL while the run goes on. */
 static bool add_totals(struct recorder *recorder, const struct run_ending *ending, ww_error *error)
 {
+    static const struct run_ending unknown;
+    const struct run_ending *figures = ending ? ending : &unknown;
     const struct run_totals *totals = &recorder->totals;
+    const uint64_t interval_cycles =
+        recorder->run.interval_cycles == WW_INTERVAL_KERNEL ? 0 : recorder->run.interval_cycles;
     return writer_add(
         recorder->writer,
         ROW(RUN_UPDATE, NULL, TEXT_FIELD(status, ending && !ending->partial ? "complete" : "partial"),
-            INTEGER_FIELD(finished, ending != NULL), TEXT_FIELD(trace_identity, ending ? ending->trace_identity : NULL),
+            INTEGER_FIELD(finished, ending != NULL), TEXT_FIELD(trace_identity, figures->trace_identity),
             TEXT_FIELD(standing, standing_name(recorder->standing)), INTEGER_FIELD(kernels, totals->kernels),
             INTEGER_FIELD(cycles, totals->cycles),
             INTEGER_FIELD(reported_cycles, ending ? ending->reported_cycles : totals->cycles),
@@ -22,12 +26,18 @@ static bool add_totals(struct recorder *recorder, const struct run_ending *endin
             INTEGER_FIELD(thread_insts, totals->thread_insts), REAL_FIELD(energy_j, totals->energy_j),
             REAL_FIELD(dynamic_energy_j, totals->dynamic_j), REAL_FIELD(profiled_energy_j, totals->profiled_j),
             REAL_FIELD(min_w, totals->min_w), REAL_FIELD(max_w, totals->max_w),
+            OPTIONAL_FIELD(interval_cycles, interval_cycles),
+            REAL_FIELD(tolerance_percent, figures->tolerance_percent > 0 ? figures->tolerance_percent : NAN),
+            REAL_FIELD(error_bound_percent, figures->tolerance_percent > 0 ? figures->error_bound_percent : NAN),
+            REAL_FIELD(spread_percent, figures->spread_percent > 0 ? figures->spread_percent : NAN),
             REAL_FIELD(wall_s, wall_clock_s() - recorder->run.wall_start_s)),
         error);
 }
 
 bool record_row(struct recorder *recorder, const struct row *row, ww_error *error)
 {
+    if (!recorder->is_sparing && !recorder->run.kernels_only)
+        recorder->stored_bytes += writer_row_bytes(recorder->writer, row);
     return writer_add(recorder->writer, row, error) &&
            (!writer_is_full(recorder->writer) ||
             (add_totals(recorder, NULL, error) && writer_flush(recorder->writer, error)));
@@ -86,7 +96,6 @@ static bool record_chip(void *context, const struct chip_record *chip, ww_error 
     const struct run_description *run = &recorder->run;
     const struct ww_model *model = run->model;
     const struct parameter_text machine = machine_name((enum machine)model->model_machine);
-    const uint64_t interval_cycles = run->interval_cycles == WW_INTERVAL_KERNEL ? 0 : run->interval_cycles;
     recorder->chip = *chip;
     return record_row(recorder,
                       ROW(TABLE_runs, NULL, TEXT_FIELD(point_key, run->point_key), TEXT_FIELD(label, run->label),
@@ -97,8 +106,7 @@ static bool record_chip(void *context, const struct chip_record *chip, ww_error 
                           INTEGER_FIELD(warps_per_sm, chip->warps_per_sm), INTEGER_FIELD(warp_lanes, chip->warp_lanes),
                           INTEGER_FIELD(channels, chip->channels), INTEGER_FIELD(sector_bytes, chip->sector_bytes),
                           REAL_FIELD(clock_mhz, model->clock_core_mhz),
-                          INTEGER_FIELD(sample_cycles, model->clock_sample_cycles),
-                          OPTIONAL_FIELD(interval_cycles, interval_cycles)),
+                          INTEGER_FIELD(sample_cycles, model->clock_sample_cycles)),
                       error) &&
            record_inputs(recorder, error) && record_modules(recorder, error) && record_components(recorder, error);
 }
@@ -109,6 +117,7 @@ struct recorder *recorder_open(ww_results *results, const struct run_description
     if (!recorder)
         return fail_memory(error), NULL;
     *recorder = (struct recorder){.run = *description,
+                                  .is_sparing = !description->interval_cycles && !description->kernels_only,
                                   .standing = description->energies->standing,
                                   .totals = {.min_w = INFINITY, .max_w = -INFINITY}};
     caveats_init(&recorder->price_caveats, description->listener);
@@ -130,6 +139,16 @@ struct recorder *recorder_open(ww_results *results, const struct run_description
     return NULL;
 }
 
+void recorder_keep_intervals(struct recorder *recorder)
+{
+    recorder->is_played_back = recorder->run.interval_cycles != WW_INTERVAL_KERNEL;
+}
+
+uint64_t recorder_stored_bytes(const struct recorder *recorder)
+{
+    return recorder->stored_bytes;
+}
+
 const ww_listener *recorder_price_listener(struct recorder *recorder)
 {
     return &recorder->price_caveats.listener;
@@ -147,6 +166,21 @@ struct observer recorder_observer(struct recorder *recorder)
                              .wait = profiled ? record_wait : NULL,
                              .issue = record_issue,
                              .region = record_region};
+}
+
+/* What a replay found out about its own error holds at any prices. */
+static bool inherit_figures(struct run_ending *ending, ww_error *error)
+{
+    sqlite3_stmt *row =
+        sql_prepare(ending->original, error,
+                    "SELECT tolerance_percent, error_bound_percent, spread_percent FROM runs WHERE run_id = %lld",
+                    (long long)ending->original_id);
+    if (sql_next(row)) {
+        ending->tolerance_percent = sqlite3_column_double(row, 0);
+        ending->error_bound_percent = sqlite3_column_double(row, 1);
+        ending->spread_percent = sqlite3_column_double(row, 2);
+    }
+    return sql_finish(ending->original, row, error);
 }
 
 static bool record_ending(struct recorder *recorder, const struct run_ending *ending, ww_error *error)
@@ -175,9 +209,10 @@ bool recorder_finish(struct recorder *recorder, const struct run_ending *ending,
 bool recorders_finish(struct recorder *const *recorders, size_t count, const struct run_ending *ending, ww_error *error)
 {
     ARRAY(struct writer *) writers = {0};
-    bool finished = true;
+    struct run_ending whole = *ending;
+    bool finished = !ending->original || inherit_figures(&whole, error);
     for (size_t i = 0; finished && i < count; i++)
-        finished = record_ending(recorders[i], ending, error) &&
+        finished = record_ending(recorders[i], &whole, error) &&
                    (array_push(&writers, recorders[i]->writer) || fail_memory(error));
     finished = finished && writers_finish(writers.items, count, ending->original, ending->original_id, error);
     array_free(&writers);

@@ -36,6 +36,7 @@ struct running_kernel {
 struct code_prices {
     const struct prices *first;
     double dynamic_j, dynamic_at_first_j;
+    uint64_t detailed_launches;
 };
 
 /* One SM's or channel's part of the open interval. */
@@ -78,11 +79,16 @@ struct recorder {
 
     struct {
         uint64_t start_cycle, cycles;
-        double start_s;
+        uint32_t samples;
+        double start_s, min_w, max_w;
         const struct prices *prices;
         struct unit_sums sms, channels;
     } interval;
 
+    bool is_sparing;     /* no interval was asked for: they widen, and most launches keep no SMs or channels */
+    bool is_played_back; /* each sample is a stored interval */
+    uint64_t unit_rows;  /* of launches */
+    uint64_t stored_bytes;
     uint64_t issue_count;
     struct counter_list stalls;
 };

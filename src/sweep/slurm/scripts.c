@@ -67,6 +67,7 @@ static void print_replay_options(FILE *stream, const ww_run_options *run)
     if (run->kernels)
         print_word(stream, " --kernels=", run->kernels);
     fprintf(stream, "%s%s", run->warm_up ? " --warm-up" : "", run->overlap ? " --overlap" : "");
+    fputs(run->keep_whole_kernels ? " --keep-whole-kernels" : "", stream);
     if (run->repeat > 1)
         fprintf(stream, " --repeat=%u", run->repeat);
     if (run->interval_cycles == WW_INTERVAL_KERNEL)

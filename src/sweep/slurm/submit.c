@@ -13,7 +13,7 @@
 
 enum { DEFAULT_TASKS = 100 };
 
-#define JOBS_FORMAT(number) "array %" number "\nmerge %" number "\ntasks %u\n"
+#define JOBS_FORMAT(number, name) "array %" number "\nmerge %" number "\ntasks %u\ncluster " name "\n"
 
 struct places {
     char database[PATH_MAX], folder[PATH_MAX + sizeof WW_SLURM_FOLDER_SUFFIX];
@@ -37,7 +37,8 @@ bool ww_slurm_ask(const char *database, ww_slurm_state *state, ww_error *error)
     FILE *file = fopen(path, "re");
     if (!file)
         return errno == ENOENT || fail_errno(error, path);
-    const bool read = fscanf(file, JOBS_FORMAT(SCNu64), &state->array_job, &state->merge_job, &state->tasks) == 3;
+    const bool read = fscanf(file, JOBS_FORMAT(SCNu64, CLUSTER_FORMAT), &state->array_job, &state->merge_job,
+                             &state->tasks, state->cluster) >= 3;
     fclose(file);
     return read ? slurm_look_up(state, error) : fail_at(error, path, 0, "it names no jobs; delete it");
 }
@@ -46,7 +47,8 @@ static bool remember_jobs(const struct submission *submission, const ww_slurm_st
 {
     ww_file *file = submission_create(submission, "jobs", error);
     if (file)
-        fprintf(ww_file_stream(file), JOBS_FORMAT(PRIu64), state->array_job, state->merge_job, state->tasks);
+        fprintf(ww_file_stream(file), JOBS_FORMAT(PRIu64, "%s"), state->array_job, state->merge_job, state->tasks,
+                state->cluster);
     return file && ww_file_keep(file, error);
 }
 
@@ -81,6 +83,8 @@ static bool do_local_part(const ww_sweep *sweep, const char *database, struct pl
                           ww_sweep_tally *tally, ww_error *error)
 {
     ww_results *results = ww_results_open(database, WW_CREATE, error);
+    if (results)
+        ww_results_listen(results, sweep->options.listener);
     const bool is_new = access(database, F_OK) != 0;
     const bool done =
         results &&
@@ -99,14 +103,14 @@ static bool submit_jobs(const struct submission *submission, const ww_slurm_opti
     const struct slurm_job array = {submission->folder, TASK_SCRIPT, "task-%a-of-%A.log", option},
                            merge = {submission->folder, MERGE_SCRIPT, "merge-%j.log", option};
     snprintf(option, sizeof option, "--array=0-%u", submission->tasks - 1);
-    if (!slurm_submit(options, &array, &state->array_job, error))
+    if (!slurm_submit(options, &array, &state->array_job, state, error))
         return false;
     state->tasks = state->waiting_tasks = submission->tasks;
     snprintf(option, sizeof option, "--dependency=afterany:%" PRIu64, state->array_job);
     state->is_active =
-        slurm_submit(options, &merge, &state->merge_job, error) && remember_jobs(submission, state, error);
+        slurm_submit(options, &merge, &state->merge_job, state, error) && remember_jobs(submission, state, error);
     if (!state->is_active)
-        slurm_cancel(state->array_job);
+        slurm_cancel_array(state);
     return state->is_active;
 }
 
@@ -127,8 +131,9 @@ bool ww_sweep_submit(const ww_sweep *sweep, const char *database, const ww_slurm
         return false;
     if (state->is_active)
         return fail_at(error, database, 0,
-                       "its jobs are still in the queue; wait, or 'scancel %" PRIu64 " %" PRIu64 "'", state->array_job,
-                       state->merge_job);
+                       "its jobs are still in the queue; wait, or 'scancel %s%s%s%" PRIu64 " %" PRIu64 "'",
+                       *state->cluster ? "--clusters=" : "", state->cluster, *state->cluster ? " " : "",
+                       state->array_job, state->merge_job);
     *state = (ww_slurm_state){0};
     limit = min_u32(limit, options->most_tasks ? options->most_tasks : DEFAULT_TASKS);
 
