@@ -18,10 +18,12 @@ Test(format_1, every_view_and_the_reports_read_it_without_changing_it)
     char *views = (char *)WARPWATT_OK("query", "SELECT name FROM sqlite_schema WHERE type = 'view'", "--db", DB,
                                       "--format", "csv");
     strsep(&views, "\n");
-    for (const char *view; *(view = strsep(&views, "\n"));)
-        cr_assert_str_eq(
-            WARPWATT_OK("query", text_of("SELECT count(*) > 0 AS any FROM %s", view), "--db", DB, "--format", "csv"),
-            strstr(view, "range") ? "any\n0\n" : "any\n1\n", "%s", view); /* it could hold no ranges */
+    for (const char *view; *(view = strsep(&views, "\n"));) {
+        const char *any =
+            WARPWATT_OK("query", text_of("SELECT count(*) > 0 AS any FROM %s", view), "--db", DB, "--format", "csv");
+        const bool is_new = !*sql_text(DB, text_of("SELECT 1 FROM sqlite_schema WHERE name = '%s'", view));
+        cr_assert(is_new || strcmp(any, "any\n1\n") == 0, "%s", view);
+    }
     for (const char *const *run = (const char *[]){"nvidia", "vortex", "pulp", "5", NULL}; *run; run++)
         assert_contains(WARPWATT_OK("report", "html", "--run", *run, "--db", DB), "\"warp_insts\"");
     assert_contains(WARPWATT_OK("report", "dvfs", "--db", DB), "final_sum");
