@@ -3,7 +3,7 @@
 EXAMPLE := $(BUILD)/examples/counter
 TEST_OBJECTS := $(call objects_of,$(call files_under,tests,*.c))
 TEST_CFLAGS := -Itests -DEXAMPLE_PROGRAM='"$(EXAMPLE)"'
-SANITIZE_CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DCHECK_INVARIANTS
 # A report must not pass for the status 1 of bad input.
 SANITIZER_OPTIONS := ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
 	TSAN_OPTIONS=halt_on_error=1

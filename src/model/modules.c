@@ -216,10 +216,15 @@ bool model_add_plugins(struct ww_model *model, ww_plugins plugins, ww_error *err
 
 /* The chosen ones */
 
+static const struct model_module *chosen_by(const struct ww_model *model, const struct parameter *key)
+{
+    return module_of_choice(model, *(const uint32_t *)((const char *)model + key->offset));
+}
+
 static const struct parameter *key_that_chooses(const struct ww_model *model, const struct model_module *module)
 {
     for (size_t i = 0; i < COUNT_OF(interfaces); i++)
-        if (module_of_choice(model, *(const uint32_t *)((const char *)model + interfaces[i].key->offset)) == module)
+        if (chosen_by(model, interfaces[i].key) == module)
             return interfaces[i].key;
     return NULL;
 }
@@ -227,6 +232,16 @@ static const struct parameter *key_that_chooses(const struct ww_model *model, co
 bool module_is_chosen(const struct ww_model *model, const struct model_module *module)
 {
     return key_that_chooses(model, module);
+}
+
+bool module_is_only_in_sms(const struct ww_model *model, const struct model_module *module)
+{
+    for (size_t i = 0; i < COUNT_OF(interfaces); i++) {
+        const struct parameter *key = interfaces[i].key;
+        if (chosen_by(model, key) == module && strcmp(key->section, "l1") != 0 && strcmp(key->section, "sm") != 0)
+            return false;
+    }
+    return true;
 }
 
 struct module_counters module_counters_of(const struct ww_model *model)

@@ -24,6 +24,9 @@ static inline const struct model_module *module_of_choice(const struct ww_model 
 
 bool module_is_chosen(const struct ww_model *model, const struct model_module *module);
 
+/* Whether all its instances belong to SMs, so that each SM has its part of the module's counters. */
+bool module_is_only_in_sms(const struct ww_model *model, const struct model_module *module);
+
 /* The value of one of its keys, by position. */
 static inline double module_key_value(const struct ww_model *model, const struct model_module *module, size_t key)
 {

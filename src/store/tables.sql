@@ -39,7 +39,7 @@ CREATE TABLE IF NOT EXISTS run_modules (
 
 -- Their counters. Each lies in the column `place` of the wide tables, and has its own name in the views.
 CREATE TABLE IF NOT EXISTS module_counters (
-    run_id INTEGER, place TEXT, counter TEXT, module TEXT, unit TEXT, meaning TEXT,
+    run_id INTEGER, place TEXT, counter TEXT, module TEXT, unit TEXT, meaning TEXT, per_sm INTEGER,
     PRIMARY KEY (run_id, place)
 ) WITHOUT ROWID;
 

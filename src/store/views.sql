@@ -81,7 +81,7 @@ DROP VIEW IF EXISTS sm_counters;
 CREATE VIEW sm_counters AS
 SELECT run_id, kernel_id, sm, counter, {value sm} AS value
 FROM kernel_sms w CROSS JOIN counters WHERE per_sm AND counter NOT GLOB 'module_[1-8]'
-UNION ALL SELECT run_id, kernel_id, sm, counter, {module value} FROM module_counters CROSS JOIN kernel_sms USING (run_id);
+UNION ALL SELECT run_id, kernel_id, sm, counter, {module value} FROM module_counters CROSS JOIN kernel_sms USING (run_id) WHERE per_sm;
 
 DROP VIEW IF EXISTS instruction_profile;
 CREATE VIEW instruction_profile AS

@@ -144,10 +144,57 @@ Test(property, any_program_ends_or_is_found_to_be_stuck)
     cr_expect(stuck > 0 && stuck < seed_count(40), "%u were stuck", stuck);
 }
 
+#define ALL_BUT_ISSUES                                                                                    \
+    "SELECT * FROM kernels; SELECT * FROM intervals; SELECT * FROM kernel_sms; SELECT * FROM latencies; " \
+    "SELECT * FROM kernel_channels; SELECT * FROM instructions; SELECT * FROM waits;"
+
 static const char *all_results(void)
 {
-    return rows("SELECT * FROM kernels; SELECT * FROM intervals; SELECT * FROM kernel_sms; SELECT * FROM latencies; "
-                "SELECT * FROM kernel_channels; SELECT * FROM instructions; SELECT * FROM waits; SELECT * FROM issues");
+    return rows(ALL_BUT_ISSUES "SELECT * FROM issues");
+}
+
+/* The tests with cycles worked out by hand read the log of issues, and so run the general form of the issue loop. */
+Test(property, the_issue_loop_for_the_usual_sm_agrees_with_the_one_that_logs)
+{
+    FOR_EACH_SEED(24)
+    {
+        struct workload workload;
+        generate(&workload, seed, WELL_SYNCHRONIZED, 8);
+        add_setting(&workload, "gpu.sms=1");
+        add_setting(&workload, "sm.schedulers=4");
+        add_setting(&workload, "sm.warps=64");
+        add_setting(&workload, "sm.blocks=8");
+        run(&workload, seed);
+        const char *unlogged = rows(ALL_BUT_ISSUES);
+        workload.options.log_until_cycle = INT64_MAX;
+        run(&workload, seed);
+        cr_expect_eq(number("SELECT count(*) FROM issues"), workload.warp_insts, "seed %u", seed);
+        cr_expect(strcmp(rows(ALL_BUT_ISSUES), unlogged) == 0, "seed %u", seed);
+    }
+}
+
+Test(property, modules_keep_the_laws_and_the_same_results_on_any_number_of_threads)
+{
+    static const char *const choices[] = {
+        "l1.prefetcher=stride",     "l2.prefetcher=next-line", "l1.replacement=srrip",    "l2.replacement=srrip",
+        "sm.scheduler=ccws",        "dram.scheduler=bliss",    "dram.mapping=whole-rows", "l1.translation=tlb",
+        "gpu.placement=neighbours", "l1.prefetcher=next-line"};
+    FOR_EACH_SEED(8)
+    {
+        struct workload workload;
+        generate(&workload, seed, WELL_SYNCHRONIZED, 24);
+        add_setting(&workload, "gpu.sms=12");
+        for (uint32_t i = 0; i < sizeof choices / sizeof *choices; i++)
+            if ((seed + 1) * 2654435761U >> (16 + i) & 1)
+                add_setting(&workload, choices[i]);
+        run(&workload, seed);
+        cr_expect_eq(number("SELECT warp_insts FROM runs WHERE status = 'complete'"), workload.warp_insts);
+        EXPECT_NONE(breaches);
+        const char *alone = all_results();
+        workload.options.threads = 2 + seed % 3;
+        run(&workload, seed);
+        cr_expect(strcmp(all_results(), alone) == 0, "seed %u", seed);
+    }
 }
 
 Test(property, results_are_the_same_for_any_number_of_threads)
@@ -197,18 +244,21 @@ static double effect_of_halving_the_window(struct workload *workload, uint32_t s
     return fabs(number("SELECT cycles FROM runs") / cycles - 1);
 }
 
-Test(property, halving_the_window_moves_a_kernel_on_a_real_gpu_by_under_one_percent)
+/* One changed cycle can reorder all that follows in a short kernel, so the rule holds for the mean, and for any seeds.
+ */
+Test(property, halving_the_window_moves_a_kernel_on_a_real_gpu_by_under_half_a_percent_on_average)
 {
-    FOR_EACH_SEED(6)
+    double mean = 0;
+    FOR_EACH_SEED(30)
     {
         struct workload workload;
         generate(&workload, seed, WELL_SYNCHRONIZED, 24);
         workload.options = (ww_run_options){.model = "gv100", .kernels = "1", .settings = workload.settings};
         add_setting(&workload, "launch.latency_cycles=0");
         add_setting(&workload, seed % 2 ? "l1.miss_registers=16" : "l1.miss_registers=256");
-        const double effect = effect_of_halving_the_window(&workload, seed);
-        cr_expect_lt(effect, 0.01, "seed %u: %.4f", seed, effect);
+        mean += effect_of_halving_the_window(&workload, seed) / seed_count(30);
     }
+    cr_expect_lt(mean, 0.005, "%.4f", mean);
 }
 
 /* The rest of a kernel's last window passes uncounted, so the next meets DRAM at another point of its refresh; and on

@@ -49,7 +49,8 @@ static bool record_counter(struct recorder *recorder, const struct module_counte
                       ROW(TABLE_module_counters, NULL, TEXT_FIELD(place, counter_table[counter->place].name),
                           TEXT_FIELD(counter, counter->declared->name),
                           TEXT_FIELD(module, counter->module->declared->name),
-                          TEXT_FIELD(unit, counter->declared->unit), TEXT_FIELD(meaning, counter->declared->meaning)),
+                          TEXT_FIELD(unit, counter->declared->unit), TEXT_FIELD(meaning, counter->declared->meaning),
+                          INTEGER_FIELD(per_sm, module_is_only_in_sms(recorder->run.model, counter->module))),
                       error) &&
            (!counter->declared->energy_key || add_energy(recorder, counter, error));
 }

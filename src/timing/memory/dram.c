@@ -35,6 +35,8 @@ void dram_set_clock(struct dram *dram, const struct ww_model *model, double core
         t->to_other_kind[WRITE] = t->data_delay[WRITE] + burst + TICKS(model->dram_tcdlr_cycles);
     }
 #undef TICKS
+    if (CHECKS_INVARIANTS)
+        *dram->commands = (struct command_record){0}; /* they were timed by another clock */
     schedule_refresh(dram);
 }
 
@@ -73,9 +75,10 @@ struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint
         .burst_bytes = burst_bytes,
         .bursts = interleave_over(burst_bytes, INDEXING_LINEAR),
         .scheduler = is_module(model->dram_scheduler) ? DRAM_FR_FCFS : model->dram_scheduler,
+        .commands = arena_allocate(arena, CHECKS_INVARIANTS, sizeof *dram->commands),
         .dual_command_bus = model->dram_dual_command_bus,
     };
-    if (!dram->group_ready || !dram->banks || !dram->entries)
+    if (!dram->group_ready || !dram->banks || !dram->entries || !dram->commands)
         return NULL;
     dram->low_watermark = min_u32(model->dram_write_low_watermark, dram->high_watermark - 1);
     for (uint32_t bank = 0; bank < banks; bank++) {

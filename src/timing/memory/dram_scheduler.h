@@ -5,6 +5,7 @@
 #ifndef TIMING_MEMORY_DRAM_SCHEDULER_H
 #define TIMING_MEMORY_DRAM_SCHEDULER_H
 
+#include "base/invariant.h"
 #include "timing/memory/dram.h"
 #include "timing/memory/interleave.h"
 
@@ -48,6 +49,15 @@ struct bank {
     bool used;
 };
 
+/* The latest commands, for dram_check.c. A tick of 0 stands for none. */
+struct command_record {
+    uint64_t activate, column, bus_free;
+    bool was_write;
+    struct {
+        uint64_t activate, column;
+    } banks[64];
+};
+
 struct dram {
     struct dram_status status;
     struct queue *serving;
@@ -72,10 +82,15 @@ struct dram {
     bool dual_command_bus;
     double refresh_lead; /* a share of tREFI */
     struct timings t;
-    struct instance policy; /* the scheduler, if it is a module */
+    struct instance policy;          /* the scheduler, if it is a module */
+    struct command_record *commands; /* only where invariants are checked */
 };
 
 void dram_refresh(struct dram *dram);
+
+/* dram_check.c */
+void dram_check_activate(struct dram *dram, uint32_t bank, uint64_t tick);
+void dram_check_column(struct dram *dram, const struct entry *entry, uint64_t tick, uint64_t bursts);
 
 /* dram_modules.c */
 void dram_choose_by_module(struct dram *dram);
@@ -223,6 +238,8 @@ ALWAYS_INLINE void open_row(struct dram *dram, const struct entry *entry, struct
 {
     struct bank *bank = &dram->banks[entry->bank];
     const uint64_t activate = activate_time(dram, bank, entry);
+    if (CHECKS_INVARIANTS)
+        dram_check_activate(dram, entry->bank, activate);
     service->activated = true;
     service->precharged = bank->used;
     bank->used = true;
@@ -252,6 +269,8 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
         dram_tell_module(dram, entry);
     if (bank->row != entry->row && !simple)
         open_row(dram, entry, &service);
+    if (CHECKS_INVARIANTS)
+        dram_check_column(dram, entry, start, bursts);
 
     const uint64_t row_commands = dram->dual_command_bus ? 0 : (uint64_t)service.activated + service.precharged;
     const uint64_t bus_free = start + max_u64(bursts * t->ccd, (bursts + row_commands) * t->command);

@@ -69,6 +69,8 @@ void warp_hold(const struct execution *execution, enum hold hold, uint32_t held_
 
 void warp_release(struct sm *sm, struct warp *warp, uint64_t cycle, enum counter cause)
 {
+    /* Its sub-core has not run ahead of what wakes it. */
+    INVARIANT(warp->sync.hold == HOLD_COPIES || cycle >= sm->subcores[warp->subcore].next_cycle);
     warp->sync.hold = HOLD_NONE;
     warp->board[SLOT_FRONT] = stamp_of(max_u64(cycle, warp->next_cycle), cause, warp->sync.held_by);
     warp_wake(sm, warp);
@@ -137,6 +139,9 @@ ALWAYS_INLINE int32_t issue_any(struct sm *sm, struct subcore *subcore, int32_t 
     const struct op *op = sm_op(sm, warp->op_index);
     const uint64_t cycle = sm->epoch + ((uint32_t)pick >> PICK_CYCLE_SHIFT);
     const uint32_t mask = warp->cursor.step->mask, pipe = op->demand.pipe;
+    INVARIANT(cycle >= sm->last_ordered_issue); /* only plain ops run ahead of other sub-cores */
+    if (CHECKS_INVARIANTS)
+        sm->last_ordered_issue = cycle;
     if (UNLIKELY(sm->is_logging))
         log_issue(sm, warp, op, cycle);
     count_issue(sm, subcore, warp, op, mask, subcore->pipe_free[pipe], cycle, pipe_stall(op));

@@ -27,6 +27,7 @@ bool miss_registers_make_requests(struct sm *sm)
 ALWAYS_INLINE void take_answer(struct sm *sm, struct memory_request *answer)
 {
     struct miss_registers *registers = &sm->miss_registers;
+    INVARIANT(answer->cycle >= sm->window_start && answer->cycle < sm->window_end);
     registers->answers.items[registers->answers.count++] = answer;
     registers->next_landing = min_u64(registers->next_landing, answer->cycle);
     registers->in_flight--;

@@ -26,6 +26,7 @@ ALWAYS_INLINE void send_on_register(struct sm *sm, struct memory_request *reques
         sm->counters.l1_miss_register_stalls += cycle - wanted;
         sm->lsu.free_tick = max_u64(sm->lsu.free_tick, cycle * CYCLE_TICKS);
     }
+    INVARIANT(registers->free && cycle >= sm->window_start);
     registers->free--;
     delay_request(request, cycle - request->cycle);
     registers->last_send_cycle = cycle;

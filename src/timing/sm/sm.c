@@ -278,6 +278,8 @@ void sm_attach(struct sm *sm, struct worker *worker)
 void sm_run(struct sm *sm, struct worker *worker, struct memory_answers answers, uint64_t start, uint64_t until)
 {
     sm_attach(sm, worker);
+    sm->window_start = start;
+    sm->window_end = until;
     if (start - sm->epoch > EPOCH_CYCLES - LONGEST_WINDOW_CYCLES)
         issue_move_epoch(sm, start);
     void (*issue)(struct sm *, uint64_t) = issue_until;

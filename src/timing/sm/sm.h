@@ -2,6 +2,7 @@
 #ifndef TIMING_SM_SM_H
 #define TIMING_SM_SM_H
 
+#include "base/invariant.h"
 #include "timing/sm/barrier.h"
 #include "timing/sm/bulk.h"
 #include "timing/sm/fence.h"
@@ -77,9 +78,10 @@ struct sm {
     uint32_t subcore_count, lanes_per_subcore;
     uint32_t run_ahead_cycles; /* nothing that one sub-core does can wake another's warp sooner */
     uint64_t tallied_until;
-    struct worker *worker;    /* while it runs */
-    struct site_tally *sites; /* its worker's */
-    const struct op *ops;     /* its program's; the GPU keeps it up to date */
+    uint64_t window_start, window_end, last_ordered_issue; /* for the invariants */
+    struct worker *worker;                                 /* while it runs */
+    struct site_tally *sites;                              /* its worker's */
+    const struct op *ops;                                  /* its program's; the GPU keeps it up to date */
     const struct ww_model *model;
     const struct sm_kernel *kernel;
     const struct scheduling_policy *policy;

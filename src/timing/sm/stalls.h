@@ -39,6 +39,8 @@ ALWAYS_INLINE void count_issue(struct sm *sm, const struct subcore *subcore, con
                                const struct op *op, uint32_t mask, uint64_t pipe_free, uint64_t cycle,
                                enum counter pipe_cause)
 {
+    INVARIANT(cycle >= sm->window_start && cycle < sm->window_end);
+    INVARIANT(cycle >= subcore->next_cycle && cycle >= stamp_cycle(warp->blocker) && cycle >= pipe_free);
     const uint32_t reason = stamp_reason(warp->blocker);
     const uint64_t ready = stamp_cycle(warp->blocker), pipe_ready = max_u64(ready, pipe_free);
     count_lost_slots(sm, subcore, warp, pipe_cause, ready, cycle);
