@@ -22,7 +22,8 @@ WW_API bool ww_power_counters(const char *path, const ww_model *model, const cha
 typedef struct ww_calibration ww_calibration;
 
 typedef struct ww_calibration_options {
-    /* A CSV file with a column `watts`, and either `run` (and perhaps `kernel`) or counters. */
+    /* A CSV file with a column `watts`, and either `run` (and perhaps `kernel`) or counters. Rows that agree in a
+     * column `program` are left out of the fit together. */
     const char *measurements;
     const char *database;    /* holds those runs; not opened for counters */
     const ww_model *model;   /* the machine that counters are from */
@@ -39,6 +40,8 @@ typedef struct ww_calibration_summary {
     double pull, start_error, fitted_error;
     double cross_validated_error; /* NaN if there is a single fold */
     const char *standing;
+    double cross_validated_bias; /* the same mean with its signs: below 0, the predictions are too low */
+    const char *measured_error;  /* that error in words, with what was left out; "" if there is a single fold */
 } ww_calibration_summary;
 
 typedef struct ww_fitted_energy {

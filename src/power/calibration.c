@@ -7,9 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Energies count as validated if enough different workloads were each predicted well without their own watts. */
+/* Energies are stored as validated if the measurements determine one at least, and enough different workloads were each
+ * predicted well without their own watts, neither mostly too high nor mostly too low. */
 enum { FEWEST_FOLDS_TO_VALIDATE = 5 };
-static const double most_validated_error = 0.15;
+static const double most_validated_error = 0.1, most_validated_bias = 0.03;
 
 static const double least_resolution = 0.5; /* below it, the starting value says more than the measurements do */
 
@@ -34,10 +35,13 @@ void calibration_add_work(struct ww_calibration *calibration, const struct measu
         calibration->voltage = 0;
 }
 
-bool calibration_add_watts(struct ww_calibration *calibration, const char *label, double watts, ww_error *error)
+bool calibration_add_watts(struct ww_calibration *calibration, const char *label, const char *program, double watts,
+                           ww_error *error)
 {
     const char *copy = arena_copy(&calibration->arena, label, strlen(label));
-    bool added = copy && array_push(&calibration->labels, copy) && array_push(&calibration->measured_w, watts);
+    const uint32_t number = *program ? intern(&calibration->program_names, program, strlen(program)) : 0;
+    bool added = copy && number != INTERN_NONE && array_push(&calibration->programs, *program ? number + 1 : 0) &&
+                 array_push(&calibration->labels, copy) && array_push(&calibration->measured_w, watts);
     for (uint32_t i = 0; added && i < calibration->start.count; i++)
         added = array_push(&calibration->start_w, calibration->energy_j[i] / calibration->seconds);
     memset(calibration->energy_j, 0, sizeof calibration->energy_j);
@@ -82,10 +86,27 @@ static void summarize(struct ww_calibration *calibration, const struct fit *fit)
         summary->start_error += fabs(predicted_w(calibration, i, NULL) / measured_w - 1) / (double)count;
         summary->fitted_error += fabs(predicted_w(calibration, i, fit->factors) / measured_w - 1) / (double)count;
         summary->cross_validated_error += fabs(calibration->left_out_w.items[i] / measured_w - 1) / (double)count;
+        summary->cross_validated_bias += (calibration->left_out_w.items[i] / measured_w - 1) / (double)count;
     }
     summary->energies = calibration->start.count;
     for (uint32_t i = 0; i < calibration->start.count; i++)
         summary->determined += fit->resolutions[i] >= least_resolution;
+}
+
+/* As "3.2% error on 5 measurements left out of the fit: saxpy, sgemm and 3 more". */
+static void describe_error(const struct ww_calibration *calibration, char *text, size_t size)
+{
+    enum { MOST_NAMED = 4 };
+    const ww_calibration_summary *summary = &calibration->summary;
+    *text = '\0';
+    if (summary->folds < 2)
+        return;
+    snprintf(text, size, "%.1f%% error on %zu measurements left out of the fit", 100 * summary->cross_validated_error,
+             summary->measurements);
+    for (size_t i = 0; i < summary->measurements && i < MOST_NAMED; i++)
+        snprintf(text + strlen(text), size - strlen(text), "%s %.32s", i ? "," : ":", calibration->labels.items[i]);
+    if (summary->measurements > MOST_NAMED)
+        snprintf(text + strlen(text), size - strlen(text), " and %zu more", summary->measurements - MOST_NAMED);
 }
 
 /* The fitted values are stated at the voltage of the measurements, if they share one. */
@@ -102,17 +123,14 @@ static void make_energies(struct ww_calibration *calibration)
     memcpy(fitted->model, calibration->model, sizeof fitted->model);
     fitted->clock_mhz = calibration->clock_mhz;
     const bool is_validated = summary->folds >= FEWEST_FOLDS_TO_VALIDATE && *fitted->model &&
-                              summary->cross_validated_error <= most_validated_error;
+                              summary->cross_validated_error <= most_validated_error && summary->determined > 0 &&
+                              fabs(summary->cross_validated_bias) <= most_validated_bias;
     fitted->standing = is_validated ? STANDING_VALIDATED : STANDING_EXTRAPOLATED;
     calibration->summary.standing = standing_name(fitted->standing);
-
-    char *text = fitted->description;
-    const size_t size = sizeof fitted->description;
-    snprintf(text, size, "%.100s fitted to %zu measurement%s", basename(fitted->name), summary->measurements,
-             summary->measurements == 1 ? "" : "s");
-    if (summary->folds > 1)
-        snprintf(text + strlen(text), size - strlen(text), " with a cross-validated error of %.1f%%",
-                 100 * summary->cross_validated_error);
+    describe_error(calibration, fitted->measured_error, sizeof fitted->measured_error);
+    calibration->summary.measured_error = fitted->measured_error;
+    snprintf(fitted->description, sizeof fitted->description, "%.100s fitted to %zu measurement%s",
+             basename(fitted->name), summary->measurements, summary->measurements == 1 ? "" : "s");
 }
 
 static bool keep(struct ww_calibration *calibration, const char *name, ww_error *error)
@@ -133,8 +151,9 @@ bool calibration_fit(struct ww_calibration *calibration, const ww_calibration_op
     for (size_t i = 0; i < options->kept_count; i++)
         if (!keep(calibration, options->kept[i], error))
             return false;
-    const struct fit_data data = {&calibration->start, calibration->measured_w.count, calibration->start_w.items,
-                                  calibration->measured_w.items, calibration->is_kept};
+    const struct fit_data data = {&calibration->start,         calibration->measured_w.count,
+                                  calibration->start_w.items,  calibration->measured_w.items,
+                                  calibration->programs.items, calibration->is_kept};
     struct fit fit;
     if (!array_extend(&calibration->left_out_w, data.count))
         return fail_memory(error);
@@ -193,6 +212,8 @@ void ww_calibration_free(ww_calibration *calibration)
     array_free(&calibration->measured_w);
     array_free(&calibration->start_w);
     array_free(&calibration->left_out_w);
+    array_free(&calibration->programs);
+    intern_free(&calibration->program_names);
     arena_free(&calibration->arena);
     free(calibration);
 }

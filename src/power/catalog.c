@@ -10,7 +10,7 @@ static const char folder[] = "models/energies/";
 
 bool ww_energies_list(const ww_output *output, ww_error *error)
 {
-    static const char *const names[] = {"energies", "standing", "description"};
+    static const char *const names[] = {"energies", "standing", "description", "measured_error"};
     struct rows *rows = rows_open(output, names, COUNT_OF(names), error);
     for (const struct asset *asset = assets; rows && asset->path; asset++) {
         if (strncmp(asset->path, folder, strlen(folder)) != 0)
@@ -24,6 +24,7 @@ bool ww_energies_list(const ww_output *output, ww_error *error)
         rows_text(rows, name);
         rows_text(rows, standing_name(energies.standing));
         rows_text(rows, energies.description);
+        rows_text(rows, energies.measured_error);
     }
     return rows && rows_close(rows, error);
 }

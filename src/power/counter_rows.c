@@ -139,7 +139,7 @@ static bool read_inputs(const struct counter_rows *rows, size_t row, struct meas
         if (!read_field(rows, row, input, &at[input], error))
             return false;
         if (rows->named_as[input])
-            at[input] *= accelwattch_unit(rows->named_as[input], work->cycles, work->point.sms);
+            at[input] *= accelwattch_unit(rows->named_as[input], work->cycles, work->point.sizes.at[SIZE_SMS]);
     }
     if (!counter_rows_have(rows, INPUT_scheduled_insts))
         at[INPUT_scheduled_insts] = at[COUNTER_warp_insts];
@@ -147,6 +147,8 @@ static bool read_inputs(const struct counter_rows *rows, size_t row, struct meas
         at[COUNTER_pipeline_lanes] = at[COUNTER_thread_insts];
     if (!counter_rows_have(rows, COUNTER_tensor_flops))
         at[COUNTER_tensor_flops] = at[COUNTER_tensor_lanes] * VOLTA_FLOPS_PER_TENSOR_LANE;
+    if (!counter_rows_have(rows, COUNTER_tensor_work))
+        at[COUNTER_tensor_work] = at[COUNTER_tensor_flops];
     return true;
 }
 
@@ -156,11 +158,11 @@ static bool find_active_sms(const struct counter_rows *rows, size_t row, struct 
     double *at = work->activity.at;
     const unsigned given =
         counter_rows_have(rows, COUNTER_idle_sm_cycles) ? COUNTER_idle_sm_cycles : COUNTER_active_sm_cycles;
-    const double sm_cycles = work->cycles * work->point.sms;
+    const double sm_cycles = work->cycles * work->point.sizes.at[SIZE_SMS];
     if (at[given] > sm_cycles * (1 + 1e-9))
         return fail_cell(rows->table, row, rows->columns[given], error,
                          "this means %g SMs, and the chip has %g; give an 'sms' column, or another --model",
-                         at[given] / work->cycles, work->point.sms);
+                         at[given] / work->cycles, work->point.sizes.at[SIZE_SMS]);
     if (given == COUNTER_idle_sm_cycles || !counter_rows_have(rows, given))
         at[COUNTER_active_sm_cycles] = at[given] < sm_cycles ? sm_cycles - at[given] : 0;
     return true;
@@ -188,7 +190,7 @@ static bool derive(const struct counter_rows *rows, size_t row, struct measured_
     struct activity derived = work->activity;
     if (!find_active_lanes(rows, row, derived.at, error))
         return false;
-    activity_derive(&derived, work->cycles * work->point.sms);
+    activity_derive(&derived, work->cycles * work->point.sizes.at[SIZE_SMS]);
     unsigned last_derived = COUNTER_static_mixed_lanes;
     for (unsigned counter = COUNTER_static_light; counter <= COUNTER_static_mixed_lanes; counter++)
         if (counter_rows_have(rows, counter))
@@ -201,15 +203,15 @@ static bool derive(const struct counter_rows *rows, size_t row, struct measured_
 bool counter_rows_read(const struct counter_rows *rows, size_t row, const struct ww_model *model, double voltage,
                        struct measured_work *work, ww_error *error)
 {
-    *work = (struct measured_work){.point = {model->clock_core_mhz, voltage, model->gpu_sms}};
+    *work = (struct measured_work){.point = operating_point_of(model, model->gpu_sms, model->clock_core_mhz, voltage)};
     struct operating_point *point = &work->point;
     double sm_cycles = 0;
     if (!read_field(rows, row, FIELD_CYCLES, &work->cycles, error) ||
         !read_field(rows, row, COUNTER_sm_cycles, &sm_cycles, error))
         return false;
     if (sm_cycles >= 1)
-        point->sms = sm_cycles / work->cycles;
-    return read_field(rows, row, FIELD_SMS, &point->sms, error) &&
+        point->sizes.at[SIZE_SMS] = sm_cycles / work->cycles;
+    return read_field(rows, row, FIELD_SMS, &point->sizes.at[SIZE_SMS], error) &&
            read_field(rows, row, FIELD_CLOCK, &point->clock_mhz, error) &&
            model_voltage(model, point->clock_mhz, &point->voltage, error) &&
            read_field(rows, row, FIELD_VOLTAGE, &point->voltage, error) && read_inputs(rows, row, work, error) &&

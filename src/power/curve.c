@@ -43,10 +43,12 @@ bool curve_parse(struct curve *curve, const char *text, ww_error *error)
 
 double curve_volts(const struct curve *curve, double mhz)
 {
-    if (curve->count == 1 || mhz <= curve->points[0].mhz)
+    if (mhz <= curve->points[0].mhz)
         return curve->points[0].volts;
+    if (mhz >= curve->points[curve->count - 1].mhz)
+        return curve->points[curve->count - 1].volts;
     uint32_t upper = 1;
-    while (upper + 1 < curve->count && curve->points[upper].mhz < mhz)
+    while (curve->points[upper].mhz < mhz)
         upper++;
     const double slope = (curve->points[upper].volts - curve->points[upper - 1].volts) /
                          (curve->points[upper].mhz - curve->points[upper - 1].mhz);
@@ -63,4 +65,18 @@ bool model_voltage(const struct ww_model *model, double mhz, double *volts, ww_e
     else if (curve.count)
         *volts = curve_volts(&curve, mhz);
     return true;
+}
+
+void model_warn_beyond_curve(const struct ww_model *model, double mhz, const ww_listener *listener)
+{
+    struct curve curve;
+    ww_error reported_by_pricing;
+    if (model->power_voltage > 0 || !curve_parse(&curve, model->power_curve, &reported_by_pricing) || curve.count < 2)
+        return;
+    const double top_mhz = curve.points[curve.count - 1].mhz;
+    if (mhz > top_mhz)
+        notify_warning(listener,
+                       "no voltage is known above %g MHz, where power.curve ends; its last, %g V, is used, so the "
+                       "watts are too low; extend the curve or set power.voltage",
+                       top_mhz, curve_volts(&curve, top_mhz));
 }

@@ -15,10 +15,13 @@ struct curve {
 
 bool curve_parse(struct curve *curve, const char *text, ww_error *error);
 
-/* Linear between points. The lowest voltage holds below the curve, and the last slope goes on above it. */
+/* Linear between points. Beyond either end, the voltage is that of the end. */
 double curve_volts(const struct curve *curve, double mhz);
 
 /* power.voltage if it is set, else the curve's voltage at this clock; with no curve, `*volts` is left as it is. */
 bool model_voltage(const struct ww_model *model, double mhz, double *volts, ww_error *error);
+
+/* Warns if the clock is above the curve's top. A curve of one point is one voltage for every clock. */
+void model_warn_beyond_curve(const struct ww_model *model, double mhz, const ww_listener *listener);
 
 #endif

@@ -14,8 +14,10 @@
 
 enum { MOST_EXTENDS = 8, LIMIT_MIB = 16, MOST_VALUE = 1000000, MOST_EXPONENT = 10 };
 
-enum column { COMPONENT, COUNTER, VALUE, UNIT, REQUIRED_COLUMNS, GROUP = REQUIRED_COLUMNS, EXPONENT, COLUMN_COUNT };
-static const char *const column_names[] = {"component", "counter", "value", "unit", "group", "voltage_exponent", NULL};
+enum column { COMPONENT, COUNTER, VALUE, UNIT, GROUP, EXPONENT, GROWS_WITH, SIZE_EXPONENT, DATA_SHARE, COLUMN_COUNT };
+enum { REQUIRED_COLUMNS = GROUP };
+static const char *const column_names[] = {"component",        "counter",    "value",         "unit",       "group",
+                                           "voltage_exponent", "grows_with", "size_exponent", "data_share", NULL};
 
 static const struct unit {
     const char *name;
@@ -82,7 +84,7 @@ static bool load_base(struct reader *reader, const char *base, unsigned depth)
         return false;
     if (energies->standing == STANDING_VALIDATED)
         energies->standing = STANDING_EXTRAPOLATED;
-    *energies->description = *energies->model = '\0';
+    *energies->description = *energies->measured_error = *energies->model = '\0';
     energies->clock_mhz = 0;
     return true;
 }
@@ -107,6 +109,23 @@ static bool read_standing(struct reader *reader)
                             "the standing '%s' is not validated, extrapolated or uncalibrated", text);
 }
 
+/* Inherited values are stated anew at the sizes that this file gives. */
+static bool read_sizes(struct reader *reader)
+{
+    struct sizes sizes = reader->energies->sizes;
+    for (enum size size = 0; size < SIZE_COUNT; size++)
+        if (!read_number_setting(reader, size_name(size), 1, 1e7, &sizes.at[size]))
+            return false;
+    energies_resize(reader->energies, &sizes);
+    if (!read_number_setting(reader, "area_mm2", 1e-3, 1e6, &reader->energies->area_mm2))
+        return false;
+    for (enum size size = 0; size < SIZE_COUNT && reader->energies->area_mm2 > 0; size++)
+        if (sizes.at[size] == 0 && size != SIZE_L3_KIB)
+            return fail_at(reader->error, reader->table.path, 0,
+                           "an area needs the sizes of its chip; add a row '%s' above the header", size_name(size));
+    return true;
+}
+
 static bool read_settings(struct reader *reader, unsigned depth)
 {
     const struct table *table = &reader->table;
@@ -115,19 +134,22 @@ static bool read_settings(struct reader *reader, unsigned depth)
     if (!read_number_setting(reader, "format", 1, INT_MAX, &format))
         return false;
     if (format == 0)
-        return fail_at(reader->error, table->path, 1, "an energy file needs the row 'format,1' above its header");
-    if (format != ENERGIES_FORMAT)
-        return fail_at(reader->error, table->path, 0, "this is format %g, and this program reads format %d", format,
-                       ENERGIES_FORMAT);
+        return fail_at(reader->error, table->path, 1, "an energy file needs the row 'format,2' above its header");
+    if (format != 1 && format != ENERGIES_FORMAT)
+        return fail_at(reader->error, table->path, 0, "this is format %g, and this program reads formats 1 and %d",
+                       format, ENERGIES_FORMAT);
 
     const char *text = table_note(table, "extends");
     if (text && *text && !load_base(reader, text, depth))
         return false;
     if ((text = table_note(table, "description")))
         snprintf(energies->description, sizeof energies->description, "%s", text);
+    if ((text = table_note(table, "measured_error")))
+        snprintf(energies->measured_error, sizeof energies->measured_error, "%s", text);
     if ((text = table_note(table, "model")))
         snprintf(energies->model, sizeof energies->model, "%s", text);
-    if (!read_standing(reader) || !read_number_setting(reader, "voltage", 0.1, 5, &energies->voltage) ||
+    if (!read_standing(reader) || !read_sizes(reader) ||
+        !read_number_setting(reader, "voltage", 0.1, 5, &energies->voltage) ||
         !read_number_setting(reader, "clock_mhz", 1, 1e5, &energies->clock_mhz))
         return false;
     return energies->voltage > 0 || fail_at(reader->error, table->path, 1,
@@ -192,17 +214,50 @@ static bool read_component(struct reader *reader, uint32_t *index)
     return read_name(reader, COMPONENT, component->name) && read_name(reader, GROUP, component->group);
 }
 
-/* Adds an energy, or replaces an inherited one. */
+static bool read_grows_with(struct reader *reader, struct energy *energy)
+{
+    const char *name = cell(reader, GROWS_WITH);
+    struct spelling spelling = {.typed = name};
+    for (enum size size = 0; size < SIZE_COUNT; size++) {
+        spelling_consider(&spelling, size_name(size));
+        if (table_names_match(name, size_name(size))) {
+            energy->grows_with = size;
+            energy->size_exponent = 1;
+            return true;
+        }
+    }
+    return fail_in(reader, GROWS_WITH, "there is no size '%.100s'; the nearest is '%s'", name, spelling.nearest);
+}
+
+/* What the value follows. An empty cell leaves that as it is. */
+static bool read_scaling(struct reader *reader, struct energy *energy)
+{
+    if (*cell(reader, SIZE_EXPONENT) && !*cell(reader, GROWS_WITH) && energy->size_exponent == 0)
+        return fail_in(reader, SIZE_EXPONENT, "say in the column 'grows_with' which size this is the exponent of");
+    if ((*cell(reader, EXPONENT) && !read_amount(reader, EXPONENT, MOST_EXPONENT, &energy->voltage_exponent)) ||
+        (*cell(reader, GROWS_WITH) && !read_grows_with(reader, energy)) ||
+        (*cell(reader, SIZE_EXPONENT) && !read_amount(reader, SIZE_EXPONENT, MOST_EXPONENT, &energy->size_exponent)) ||
+        (*cell(reader, DATA_SHARE) && !read_amount(reader, DATA_SHARE, 1, &energy->data_share)))
+        return false;
+    return energy->size_exponent == 0 || reader->energies->sizes.at[energy->grows_with] > 0 ||
+           fail_in(reader, GROWS_WITH, "add a row '%s' above the header: the size at which this value holds",
+                   size_name(energy->grows_with));
+}
+
+/* Adds an energy, or replaces the value of an inherited one. */
 static bool read_energy(struct reader *reader, const struct unit *unit, double value)
 {
     struct energies *energies = reader->energies;
     const bool is_event = unit->kind == ENERGY_EVENT;
-    struct energy energy = {.kind = unit->kind, .value = value * unit->size};
+    struct energy energy = {.voltage_exponent = is_event ? 2 : 1};
     if (!read_component(reader, &energy.component) || !read_input(reader, &energy.input))
         return false;
     struct energy *place = energies_find(energies, energy.component, energy.input, is_event);
-    energy.voltage_exponent = place ? place->voltage_exponent : is_event ? 2 : 1;
-    if (*cell(reader, EXPONENT) && !read_amount(reader, EXPONENT, MOST_EXPONENT, &energy.voltage_exponent))
+    if (place)
+        energy = *place;
+    energy.kind = unit->kind;
+    energy.value = value * unit->size;
+    if (!read_scaling(reader, &energy))
         return false;
 
     if (place && reader->is_own[place - energies->items])
@@ -265,7 +320,7 @@ static bool read_rows(struct reader *reader)
     const struct table *table = &reader->table;
     for (enum column column = 0; column < COLUMN_COUNT; column++) {
         reader->columns[column] = table_column(table, column_names[column]);
-        if ((column < REQUIRED_COLUMNS || reader->columns[column] != TABLE_NO_COLUMN) &&
+        if (((int)column < REQUIRED_COLUMNS || reader->columns[column] != TABLE_NO_COLUMN) &&
             !table_require(table, column_names[column], &reader->columns[column], reader->error))
             return false;
     }

@@ -115,10 +115,12 @@ static void plant_tree(struct fitter *fitter)
         fitter->parents[groups + i] = fitter->nodes - 1;
 }
 
-/* Counters that are measured again differ a little, so two measurements are of one workload if their starting watts
- * nearly agree, energy by energy. */
+/* Counters that are measured again differ a little, so two measurements that name no program are of one workload if
+ * their starting watts nearly agree, energy by energy. */
 static bool is_same_workload(const struct fitter *fitter, size_t first, size_t second)
 {
+    if (fitter->data->programs[first] && fitter->data->programs[second])
+        return fitter->data->programs[first] == fitter->data->programs[second];
     const double *a = fitter->data->start_w + first * fitter->width,
                  *b = fitter->data->start_w + second * fitter->width;
     double allowed_w = most_repeat_difference * fitter->data->measured_w[first];

@@ -9,6 +9,7 @@ struct fit_data {
     size_t count;             /* of measurements; one at least */
     const double *start_w;    /* for each measurement, what each energy draws at its starting value */
     const double *measured_w; /* all above zero */
+    const uint32_t *programs; /* measurements of one number are left out together; 0 is no program */
     const bool *is_kept;      /* for each energy: its factor stays 1 */
 };
 

@@ -7,36 +7,49 @@
 #include <math.h>
 #include <string.h>
 
-double energy_joules(const struct energies *energies, const struct energy *energy, const struct operating_point *point)
+struct operating_point operating_point_of(const struct ww_model *model, double sms, double clock_mhz, double voltage)
 {
-    const double value = energy->value * pow(point->voltage / energies->voltage, energy->voltage_exponent);
-    if (energy->kind == ENERGY_EVENT)
-        return value;
-    return value / (point->clock_mhz * 1e6) / (energy->kind == ENERGY_CHIP_POWER ? point->sms : 1);
+    struct operating_point point = {clock_mhz, voltage, model->power_activity, model_sizes(model)};
+    point.sizes.at[SIZE_SMS] = sms;
+    return point;
 }
 
-/* Whether a built-in model has been given units of other sizes, whose events would cost something else. */
-static bool is_resized(const struct ww_model *model)
+double energy_joules(const struct energies *energies, const struct energy *energy, const struct operating_point *point)
+{
+    const double value = energy->value * pow(point->voltage / energies->voltage, energy->voltage_exponent) *
+                         energy_size_factor(energies, energy, &point->sizes) *
+                         (1 + energy->data_share * (point->activity - 1));
+    if (energy->kind == ENERGY_EVENT)
+        return value;
+    return value / (point->clock_mhz * 1e6) / (energy->kind == ENERGY_CHIP_POWER ? point->sizes.at[SIZE_SMS] : 1);
+}
+
+/* Whether a built-in model has been changed in a way that its energies follow. */
+static bool is_altered(const struct ww_model *model)
 {
     struct ww_model shipped;
     ww_error unused;
     if (!asset_find("models/%s.ini", model->model_name) || !model_load(&shipped, model->model_name, &unused))
         return false;
-    return model->gpu_sms != shipped.gpu_sms || model->sm_schedulers != shipped.sm_schedulers ||
-           model->sm_registers != shipped.sm_registers || model->l1_size_kib != shipped.l1_size_kib ||
-           model->l2_size_kib != shipped.l2_size_kib || model->sm_clock_gated_lanes != shipped.sm_clock_gated_lanes ||
+    const struct sizes sizes = model_sizes(model), shipped_sizes = model_sizes(&shipped);
+    for (enum size size = 0; size < SIZE_COUNT; size++)
+        if (sizes.at[size] != shipped_sizes.at[size])
+            return true;
+    return model->sm_clock_gated_lanes != shipped.sm_clock_gated_lanes ||
+           model->power_activity != shipped.power_activity || strcmp(model->power_curve, shipped.power_curve) != 0 ||
            model_dram_bytes_per_s(model) != model_dram_bytes_per_s(&shipped);
 }
 
+/* Measurements at any clock are at the curve's voltage, unless the set is stated at theirs. */
 static enum standing standing_at(const struct energies *energies, const struct ww_model *model,
-                                 const struct operating_point *point)
+                                 const struct operating_point *point, bool is_on_curve)
 {
     if (energies->standing != STANDING_VALIDATED)
         return energies->standing;
     const bool as_measured =
         (energies->clock_mhz == 0 || fabs(point->clock_mhz / energies->clock_mhz - 1) < 0.03) &&
-        fabs(point->voltage / energies->voltage - 1) < 0.03 &&
-        (!*energies->model || (strcmp(energies->model, model->model_name) == 0 && !is_resized(model)));
+        (is_on_curve || fabs(point->voltage / energies->voltage - 1) < 0.03) &&
+        (!*energies->model || (strcmp(energies->model, model->model_name) == 0 && !is_altered(model)));
     return as_measured ? STANDING_VALIDATED : STANDING_EXTRAPOLATED;
 }
 
@@ -71,12 +84,12 @@ static void add_component(struct price_list *list, const struct energies *energi
 bool price_list_for_kernel(struct price_list *list, const struct energies *energies, const struct ww_model *model,
                            const struct chip_record *chip, const struct kernel_record *kernel, ww_error *error)
 {
-    list->point = (struct operating_point){kernel->clock_mhz, energies->voltage, chip->sms};
+    list->point = operating_point_of(model, chip->sms, kernel->clock_mhz, energies->voltage);
     if (!model_voltage(model, kernel->clock_mhz, &list->point.voltage, error))
         return false;
     if (kernel->voltage > 0 && model->power_voltage == 0)
         list->point.voltage = kernel->voltage;
-    list->standing = standing_at(energies, model, &list->point);
+    list->standing = standing_at(energies, model, &list->point, model->power_voltage == 0 && kernel->voltage == 0);
     list->component_count = energies->component_count;
     list->count = 0;
     for (uint32_t component = 0; component < energies->component_count; component++)

@@ -6,8 +6,12 @@
 #include "power/energies.h"
 
 struct operating_point {
-    double clock_mhz, voltage, sms;
+    double clock_mhz, voltage, activity;
+    struct sizes sizes;
 };
+
+/* The model's sizes and activity, on a chip of so many SMs. */
+struct operating_point operating_point_of(const struct ww_model *model, double sms, double clock_mhz, double voltage);
 
 /* What one count of an energy's input costs there. */
 double energy_joules(const struct energies *energies, const struct energy *energy, const struct operating_point *point);

@@ -1,12 +1,15 @@
 /* Prices each row of a user's table of counters. */
 #include "base/rows.h"
 #include "power/counter_rows.h"
+#include "power/curve.h"
+#include <math.h>
 #include <warpwatt/power.h>
 
 enum { MOST_LABELS = 16 };
 
 struct job {
     const struct ww_model *model;
+    const ww_listener *listener;
     struct energies energies;
     struct counter_rows counters;
     size_t labels[MOST_LABELS], label_count; /* columns that are copied to the output */
@@ -56,13 +59,17 @@ static void write_row(const struct job *job, size_t row, const struct measured_w
 /* With no `rows`, only checks. */
 static bool price_rows(const struct job *job, struct rows *rows, ww_error *error)
 {
+    double fastest_mhz = 0;
     for (size_t row = 0; row < job->counters.table->row_count; row++) {
         struct measured_work work;
         if (!counter_rows_read(&job->counters, row, job->model, job->energies.voltage, &work, error))
             return false;
         if (rows)
             write_row(job, row, &work, rows);
+        fastest_mhz = fmax(fastest_mhz, work.point.clock_mhz);
     }
+    if (rows && !counter_rows_have(&job->counters, FIELD_VOLTAGE))
+        model_warn_beyond_curve(job->model, fastest_mhz, job->listener);
     return true;
 }
 
@@ -79,7 +86,7 @@ static bool price_table(struct job *job, const ww_output *output, ww_error *erro
 bool ww_power_counters(const char *path, const ww_model *model, const char *energies, const ww_output *output,
                        const ww_listener *listener, ww_error *error)
 {
-    struct job job = {.model = model};
+    struct job job = {.model = model, .listener = listener};
     struct table table;
     if (!energies_load(&job.energies, energies ? energies : model->power_energies, error) ||
         !counter_table_read(&table, path, (const char *const[]){NULL}, error))

@@ -15,6 +15,7 @@ struct reader {
     struct ww_calibration *calibration;
     struct table table;
     size_t row, watts_column;
+    struct ww_model model; /* of the row's run */
     ww_error *error;
 };
 
@@ -55,7 +56,8 @@ static bool end_measurement(struct reader *reader, const char *label)
         return fail_cell(table, reader->row, reader->watts_column, reader->error,
                          "%g W is too far from the %.4g W that the starting energies give; check its unit", watts,
                          start_w);
-    return calibration_add_watts(reader->calibration, label, watts, reader->error);
+    return calibration_add_watts(reader->calibration, label,
+                                 table_text(table, reader->row, table_column(table, "program")), watts, reader->error);
 }
 
 /* Rows of counters */
@@ -97,6 +99,23 @@ static bool load_energies_of_run(struct reader *reader, ww_results *results, int
     return sql_finish(results, row, reader->error) && parsed;
 }
 
+/* Watts are measured over whole kernels, so a run that stopped early says nothing about them. */
+static bool load_model_of_whole_run(struct reader *reader, ww_results *results, int64_t run_id, size_t column)
+{
+    sqlite3_stmt *row = sql_prepare(results, reader->error,
+                                    "SELECT status = 'complete', finished, model_text"
+                                    " FROM runs LEFT JOIN run_inputs USING (run_id) WHERE run_id = %lld",
+                                    (long long)run_id);
+    bool loaded = sql_next(row);
+    if (loaded && !sqlite3_column_int(row, 0))
+        loaded =
+            fail_cell(&reader->table, reader->row, column, reader->error,
+                      "run %" PRId64 " is partial%s, so its counters are not those of the measured work; run it whole",
+                      run_id, sqlite3_column_int(row, 1) ? "" : " (killed, or still being written)");
+    loaded = loaded && model_parse(&reader->model, results->path, sql_column_text(row, 2), reader->error);
+    return sql_finish(results, row, reader->error) && loaded;
+}
+
 enum kernel_column { NAME, MODEL, SMS, CLOCK, VOLTAGE, FIRST_COUNTER };
 
 /* A kernel is chosen by its number, by its whole name, or else by a part of its name. */
@@ -121,17 +140,20 @@ static sqlite3_stmt *select_kernels(ww_results *results, int64_t run_id, const c
 }
 
 /* Kernels that overlap share their cycles, so a whole run's time comes from its SM-cycles, which they split. */
-static void add_kernel(struct ww_calibration *calibration, sqlite3_stmt *row)
+static void add_kernel(struct reader *reader, sqlite3_stmt *row)
 {
     union counters counters;
     for (int counter = 0; counter < COUNTER_COUNT; counter++)
         counters.at[counter] = (uint64_t)sqlite3_column_int64(row, FIRST_COUNTER + counter);
-    struct measured_work work = {.point = {sqlite3_column_double(row, CLOCK), sqlite3_column_double(row, VOLTAGE),
-                                           sqlite3_column_double(row, SMS)}};
-    work.cycles = (double)counters.sm_cycles / work.point.sms;
+    if (sqlite3_column_type(row, FIRST_COUNTER + COUNTER_tensor_work) == SQLITE_NULL)
+        counters.tensor_work = counters.tensor_flops;
+    const double sms = sqlite3_column_double(row, SMS);
+    struct measured_work work = {.cycles = (double)counters.sm_cycles / sms,
+                                 .point = operating_point_of(&reader->model, sms, sqlite3_column_double(row, CLOCK),
+                                                             sqlite3_column_double(row, VOLTAGE))};
     activity_add(&work.activity, &counters);
     if (work.cycles > 0)
-        calibration_add_work(calibration, &work, sql_column_text(row, MODEL));
+        calibration_add_work(reader->calibration, &work, sql_column_text(row, MODEL));
 }
 
 static bool add_kernels(struct reader *reader, ww_results *results, int64_t run_id, size_t column)
@@ -144,7 +166,7 @@ static bool add_kernels(struct reader *reader, ww_results *results, int64_t run_
             snprintf(name, sizeof name, "%s", sql_column_text(rows, NAME));
         if (!*first)
             memcpy(first, name, sizeof name);
-        add_kernel(reader->calibration, rows);
+        add_kernel(reader, rows);
     }
     if (!sql_finish(results, rows, reader->error))
         return false;
@@ -170,7 +192,8 @@ static bool read_run_row(struct reader *reader, ww_results *results, size_t run_
         return fail_cell(table, reader->row, run_column, reader->error, "%s", reader->error->message);
     if (!results_lock(results, reader->error))
         return false;
-    const bool added = (reader->calibration->start.count || load_energies_of_run(reader, results, run_id)) &&
+    const bool added = load_model_of_whole_run(reader, results, run_id, run_column) &&
+                       (reader->calibration->start.count || load_energies_of_run(reader, results, run_id)) &&
                        add_kernels(reader, results, run_id, kernel_column);
     results_unlock(results);
     char label[256];

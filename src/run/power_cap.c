@@ -25,7 +25,6 @@ struct search {
     struct chip_record chip;
     struct price_list prices;
     ARRAY(struct capped_kernel) kernels; /* by id less one */
-    ARRAY(double) clocks_mhz;
 };
 
 /* Steps are counted up from the lowest clock, and measured down from the highest. */
@@ -67,18 +66,23 @@ static bool on_progress(void *context, double done)
     return !search->was_stopped;
 }
 
-static bool replay(struct search *search, struct trace *trace, const struct ww_model *model,
-                   struct timing_options options, ww_error *error)
+/* A kernel that has not been counted yet runs at the top of the curve. */
+static double choose_mhz(void *context, size_t launch_index)
+{
+    const struct search *search = context;
+    const bool was_seen = launch_index < search->kernels.count && search->kernels.items[launch_index].was_seen;
+    return was_seen ? clock_at(search, search->kernels.items[launch_index].tried) : search->highest_mhz;
+}
+
+static bool replay(struct search *search, struct trace *trace, struct timing_options options, ww_error *error)
 {
     const ww_listener without_warnings = {.context = search, .progress = on_progress}; /* the kept replay warns */
     const struct observer observer = {.context = search, .chip = on_chip, .sample = on_sample};
     options.listener = &without_warnings;
-    options.kernel_mhz = search->clocks_mhz.items;
-    options.kernel_mhz_count = search->clocks_mhz.count;
     options.sample_units = false;
     options.log_until_cycle = 0;
     struct timing_result result;
-    return timing_replay(trace, model, &options, &observer, &result, error) &&
+    return timing_replay(trace, search->model, &options, &observer, &result, error) &&
            (!search->was_stopped || fail(error, "stopped while the clocks were being chosen; nothing was stored"));
 }
 
@@ -104,22 +108,13 @@ static bool narrow(struct capped_kernel *kernel, double cap_w)
 static bool run_search(struct search *search, struct trace *trace, const struct timing_options *options,
                        ww_error *error)
 {
-    struct ww_model fastest = *search->model;
-    fastest.clock_core_mhz = search->highest_mhz;
-    const struct ww_model *model = &fastest; /* until the kernels have been counted */
-    for (bool is_settled = false; !is_settled; model = search->model) {
-        if (!replay(search, trace, model, *options, error))
+    for (bool is_settled = false; !is_settled;) {
+        if (!replay(search, trace, *options, error))
             return false;
-        if (!array_extend(&search->clocks_mhz, search->kernels.count + 1))
-            return fail_memory(error);
         is_settled = true;
-        for (size_t i = 0; i < search->clocks_mhz.count; i++) {
-            search->clocks_mhz.items[i] = fastest.clock_core_mhz;
-            if (i < search->kernels.count && search->kernels.items[i].was_seen) {
+        for (size_t i = 0; i < search->kernels.count; i++)
+            if (search->kernels.items[i].was_seen)
                 is_settled &= narrow(&search->kernels.items[i], search->cap_w);
-                search->clocks_mhz.items[i] = clock_at(search, search->kernels.items[i].tried);
-            }
-        }
     }
     return true;
 }
@@ -159,14 +154,13 @@ bool power_cap_replay(struct trace *trace, const struct ww_model *model, const s
                       ww_error *error)
 {
     struct search search = {.model = model, .energies = energies, .cap_w = cap_w, .listener = options.listener};
+    options.choose_mhz = choose_mhz;
+    options.clock_context = &search;
     bool replayed = find_steps(&search, error) && run_search(&search, trace, &options, error);
     if (replayed) {
         warn_of_kernels_over(&search);
-        options.kernel_mhz = search.clocks_mhz.items;
-        options.kernel_mhz_count = search.clocks_mhz.count;
         replayed = timing_replay(trace, model, &options, observer, result, error);
     }
-    array_free(&search.clocks_mhz);
     array_free(&search.kernels);
     return replayed;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODEL_TEXT, ENERGIES_TEXT, ENERGIES, TRACE, IDENTITY, OPTIONS, INTERVAL, COARSE, REPORTED, PARTIAL, FINISHED };
+enum { MODEL_TEXT, ENERGIES_TEXT, ENERGIES, TRACE, IDENTITY, OPTIONS, INTERVAL, REPORTED, PARTIAL, FINISHED };
 
 struct repricing {
     ww_results *results, *source;
@@ -29,6 +29,9 @@ static bool choose_prices(struct repricing *job, ww_error *error)
         const struct parameter *parameter = parameter_assigned_by(&job->model, options->settings[i], error);
         if (!parameter)
             return false;
+        if (parameter == &parameter_table[PARAMETER_power_limit_w] ||
+            parameter == &parameter_table[PARAMETER_power_limit_period_ms])
+            return fail(error, "%s can change the clock, so it needs 'warpwatt run'", parameter->name);
         if (strcmp(parameter->section, "power") != 0)
             return fail(error, "%s changes the timing, so it needs 'warpwatt run'; only power.* keys can change here",
                         parameter->name);
@@ -53,6 +56,7 @@ static bool record_again(struct repricing *job, const char *options_text, int64_
                                                 .energies = &job->energies,
                                                 .interval_cycles =
                                                     interval_cycles ? interval_cycles : WW_INTERVAL_KERNEL,
+                                                .listener = job->options->listener,
                                                 .samples_derived = true,
                                                 .threaded = job->options->threads != 1};
     const struct run_ending ending = {.reported_cycles = (uint64_t)sqlite3_column_int64(original, REPORTED),
@@ -75,9 +79,6 @@ static bool reprice(struct repricing *job, int64_t *run_id, ww_error *error)
         return fail_at(error, job->source->path, 0, "that run is still being written, or was killed");
     if (!choose_prices(job, error))
         return false;
-    if (sqlite3_column_int(job->original, COARSE))
-        notify_warning(job->options->listener, "the run was stored without its sample periods, so min_w and max_w are "
-                                               "looked for only in its intervals and its former extremes");
 
     const char *before = sql_column_text(job->original, OPTIONS);
     char *added = run_options_text(job->options);
@@ -119,7 +120,7 @@ bool ww_run_reprice(ww_results *results, int64_t original_id, const ww_run_optio
     job.original =
         sql_prepare(job.source, error,
                     "SELECT model_text, energies_text, energies, trace, trace_identity, options, interval_cycles,"
-                    " interval_cycles IS NOT sample_cycles, reported_cycles, status = 'partial', finished"
+                    " reported_cycles, status = 'partial', finished"
                     " FROM runs JOIN run_inputs USING (run_id) WHERE run_id = %lld",
                     (long long)original_id);
     const bool found = sql_next(job.original), repriced = found && reprice_without_checkpoints(&job, run_id, error);

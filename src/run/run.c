@@ -9,6 +9,7 @@
 #include "model/modules.h"
 #include "run/disk_forecast.h"
 #include "run/power_cap.h"
+#include "run/power_limit.h"
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -120,7 +121,7 @@ bool run_check_interval(const ww_run_options *options, const struct ww_model *mo
 }
 
 /* With the counters or the clocks that the options ask for. */
-static bool replay_as_asked(struct trace *trace, const struct run_description *description,
+static bool replay_as_asked(struct recorder *recorder, struct trace *trace, const struct run_description *description,
                             const ww_run_options *options, const struct observer *observer,
                             struct timing_result *result, ww_error *error)
 {
@@ -131,7 +132,7 @@ static bool replay_as_asked(struct trace *trace, const struct run_description *d
     if (options->power_cap_w > 0)
         return power_cap_replay(trace, model, description->energies, options->power_cap_w, timing, observer, result,
                                 error);
-    return timing_replay(trace, model, &timing, observer, result, error);
+    return power_limit_replay(trace, recorder, timing, observer, result, error);
 }
 
 static bool replay(struct recorder *recorder, struct trace *trace, const struct run_description *description,
@@ -143,7 +144,7 @@ static bool replay(struct recorder *recorder, struct trace *trace, const struct 
     if (options->interval_cycles)
         watched.listener = disk_forecast_start(&forecast, recorder, caveats);
     struct timing_result result;
-    if (!replay_as_asked(trace, description, &watched, &observer, &result, error))
+    if (!replay_as_asked(recorder, trace, description, &watched, &observer, &result, error))
         return false;
 
     /* A trace that was not read to its end may be huge or broken, so it is left without an identity. */

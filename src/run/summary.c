@@ -43,20 +43,23 @@ static void print_column(FILE *stream, const char *before, sqlite3_stmt *row, in
     ww_print_text(stream, sql_column_text(row, column), TEXT_COLUMNS);
 }
 
-static const char *standing_phrase(const char *standing)
+/* What stands before the energies' measured error, or in its place. */
+static const char *standing_phrase(const char *standing, bool has_error)
 {
     if (strcmp(standing, "validated") == 0)
-        return "validated against measured watts";
-    return strcmp(standing, "extrapolated") == 0 ? "extrapolated, not validated here" : "uncalibrated, not validated";
+        return has_error ? "" : "compared with measured watts; the error was not recorded";
+    if (strcmp(standing, "extrapolated") == 0)
+        return has_error ? "extrapolated\n          where measured, " : "extrapolated, with no measured error";
+    return has_error ? "uncalibrated; " : "uncalibrated, with no measured error";
 }
 
 static bool print_totals(ww_results *results, long long run_id, FILE *stream, ww_error *error)
 {
-    enum { LABEL, STATUS, MODEL, ENERGIES, STANDING, KERNELS, CYCLES, SECONDS, REPORTED, INSTS, WALL, WATTS };
+    enum { LABEL, STATUS, MODEL, ENERGIES, STANDING, KERNELS, CYCLES, SECONDS, REPORTED, INSTS, WALL, ERROR, WATTS };
     sqlite3_stmt *row = sql_prepare(
         results, error,
         "SELECT label, status, model, energies, standing, kernels, cycles, seconds,"
-        " nullif(reported_cycles, cycles), warp_insts, wall_s, energy_j / seconds, min_w, max_w,"
+        " nullif(reported_cycles, cycles), warp_insts, wall_s, energies_error, energy_j / seconds, min_w, max_w,"
         " energy_j, slowest, fastest FROM runs, (SELECT min(clock_mhz) AS slowest, max(clock_mhz) AS fastest"
         " FROM kernels WHERE run_id = %lld) WHERE run_id = %lld",
         run_id, run_id);
@@ -72,8 +75,9 @@ static bool print_totals(ww_results *results, long long run_id, FILE *stream, ww
     const double slowest = sqlite3_column_double(row, WATTS + 4), fastest = sqlite3_column_double(row, WATTS + 5);
     fprintf(stream, slowest < fastest ? " at %g to %g MHz" : " at %g MHz", slowest, fastest);
     print_column(stream, "\n  prices  ", row, ENERGIES);
-    fprintf(stream, ": %s\n", standing_phrase(sql_column_text(row, STANDING)));
-    fprintf(stream, "  time    %s cycles, %s", grouped(row, CYCLES).text, measured(row, SECONDS, "s").text);
+    fprintf(stream, ": %s", standing_phrase(sql_column_text(row, STANDING), *sql_column_text(row, ERROR)));
+    ww_print_text(stream, sql_column_text(row, ERROR), SIZE_MAX);
+    fprintf(stream, "\n  time    %s cycles, %s", grouped(row, CYCLES).text, measured(row, SECONDS, "s").text);
     if (*sql_column_text(row, REPORTED))
         fprintf(stream, "; the platform would report %s cycles", grouped(row, REPORTED).text);
     fprintf(stream, "\n  power   %s on average, from %s to %s\n", measured(row, WATTS, "W").text,

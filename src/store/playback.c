@@ -93,6 +93,8 @@ static void read_counters(const struct cursor *cursor, union counters *counters)
     memset(counters, 0, sizeof *counters);
     for (uint32_t i = 0; i < cursor->list.count; i++)
         counters->at[cursor->list.counters[i]] = u64(cursor->row, first + (int)i);
+    if (!counters->tensor_work) /* a run that did not count it is priced as if all were FP16 */
+        counters->tensor_work = counters->tensor_flops;
 }
 
 static bool rewind_cursor(struct playback *playback, enum cursor_id id, ww_error *error)

@@ -5,7 +5,7 @@
 #include "base/caveats.h"
 #include "counters/records.h"
 #include "model/parameters.h"
-#include "power/energies.h"
+#include "power/governor.h"
 #include <warpwatt/run.h>
 
 /* Any text may be NULL. All that this points to outlives the recorder. */
@@ -54,6 +54,12 @@ void recorder_keep_intervals(struct recorder *recorder);
 
 /* About how much disk the rows so far take. It is counted only if an interval was asked for. */
 uint64_t recorder_stored_bytes(const struct recorder *recorder);
+
+/* It sees every sample. */
+struct governor *recorder_governor(struct recorder *recorder);
+
+/* Removes what has been recorded, for another replay. After a failure the recorder can only be closed. */
+bool recorder_restart(struct recorder *recorder, ww_error *error);
 
 /* Lets a period count toward a running kernel's least and most power, and toward nothing else. */
 void recorder_consider_period(struct recorder *recorder, const struct sample_record *period);

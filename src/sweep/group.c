@@ -1,6 +1,7 @@
 /* One replay feeds a recorder for each point, so each gets exactly the rows that a run of its own would. */
 #include "sweep/group.h"
 
+#include "run/power_limit.h"
 #include "run/run.h"
 #include "store/database.h"
 #include "store/playback.h"
@@ -20,6 +21,7 @@ struct fan {
     size_t count;
     struct chip_record chip;
     struct caveats caveats;
+    bool must_part; /* a power limit gives the points different clocks, so they cannot share a replay */
 };
 
 #define FAN_OUT(event, type)                                                           \
@@ -124,6 +126,15 @@ static bool check_unchanged(struct workbench *bench, ww_error *error)
             fail_at(error, bench->trace->typed, 0, "the trace has changed since the sweep began"));
 }
 
+static bool can_share_clocks(struct fan *fan)
+{
+    for (size_t i = 0; i < fan->count; i++) {
+        const struct governor *governor = recorder_governor(fan->recorders[i]);
+        fan->must_part |= governor->passed_limit || governor->left_clock;
+    }
+    return !fan->must_part;
+}
+
 static bool replay(struct workbench *bench, const struct point *point, struct fan *fan, ww_error *error)
 {
     const struct sweep_trace *trace = point->trace;
@@ -141,7 +152,10 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
     options.listener = &fan->caveats.listener;
     struct timing_result result;
     if (!open_trace(bench, trace, error) ||
-        !timing_replay(bench->open_trace, &fan->members->model, &options, &observer, &result, error) ||
+        !(fan->count == 1
+              ? power_limit_replay(bench->open_trace, *fan->recorders, options, &observer, &result, error)
+              : timing_replay(bench->open_trace, &fan->members->model, &options, &observer, &result, error) &&
+                    can_share_clocks(fan)) ||
         (result.partial && !notify_progress(bench->listener, 1) && !fail(error, "stopped")) ||
         !check_unchanged(bench, error)) {
         close_trace(bench);
@@ -174,12 +188,12 @@ static bool reprice(struct workbench *bench, const struct group *group, struct f
                                       .trace_identity = group->points->trace->identity,
                                       .original = bench->source,
                                       .original_id = group->stored_run_id};
-    repriced = repriced && recorders_finish(fan->recorders, fan->count, &ending, error);
+    repriced = repriced && can_share_clocks(fan) && recorders_finish(fan->recorders, fan->count, &ending, error);
     sqlite3_finalize(row);
     return repriced;
 }
 
-bool group_store(struct workbench *bench, const struct group *group, ww_error *error)
+static bool store_together(struct workbench *bench, const struct group *group, bool *must_part, ww_error *error)
 {
     struct fan fan = {.members = calloc(group->count, sizeof *fan.members),
                       .recorders = calloc(group->count, sizeof *fan.recorders)};
@@ -199,6 +213,18 @@ bool group_store(struct workbench *bench, const struct group *group, ww_error *e
     caveats_free(&fan.caveats);
     free(fan.members);
     free(fan.recorders);
+    *must_part = fan.must_part;
+    return stored;
+}
+
+bool group_store(struct workbench *bench, const struct group *group, ww_error *error)
+{
+    bool must_part, stored = store_together(bench, group, &must_part, error);
+    if (!must_part)
+        return stored;
+    stored = true;
+    for (size_t i = 0; stored && i < group->count; i++)
+        stored = store_together(bench, &(struct group){.points = &group->points[i], .count = 1}, &must_part, error);
     return stored;
 }
 

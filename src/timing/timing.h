@@ -23,9 +23,10 @@ struct timing_options {
     uint32_t log_sm;
     uint64_t log_from_cycle, log_until_cycle;
 
-    /* The core clock of each of the first kernels, by kernel id less one, in place of the model's. */
-    const double *kernel_mhz;
-    size_t kernel_mhz_count;
+    /* If set, gives the core clock whenever a launch starts on an idle GPU. `launch_index` is its kernel id less one.
+     */
+    double (*choose_mhz)(void *clock_context, size_t launch_index);
+    void *clock_context;
 
     const ww_listener *listener;
 };

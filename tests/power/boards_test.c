@@ -1,5 +1,5 @@
-/* Each built-in GPU's energies, against the idle power and the limit of its board. */
-#include "model/derived.h"
+/* Each built-in GPU's energies, against readings that they were not fitted to. */
+#include "base/numbers.h"
 #include "model/load.h"
 #include "power/curve.h"
 #include "power/support.h"
@@ -7,22 +7,30 @@
 enum { CYCLES = 1000, LANES = 32, SECTOR_BYTES = 32 };
 
 static struct ww_model model;
+static struct energies energies;
 static struct price_list prices;
+
+/* With a clock of 0, at the model's own. */
+static void load_board(const char *name, double clock_mhz)
+{
+    ww_error error;
+    cr_assert(model_load(&model, name, &error) && energies_load(&energies, model.power_energies, &error), "%s",
+              error.message);
+    if (clock_mhz > 0)
+        model.clock_core_mhz = clock_mhz;
+    cr_assert(price_list_make(&prices, &energies, &model, &(struct chip_record){.sms = model.gpu_sms},
+                              model.clock_core_mhz, &error));
+}
 
 /* Loads the next NVIDIA model and its prices. */
 static bool next_board(const struct asset **asset)
 {
-    static struct energies energies;
-    ww_error error;
     do {
         if (!(*asset = next_built_in_model(*asset)))
             return false;
         const char *file = basename((*asset)->path);
-        cr_assert(model_load(&model, text_of("%.*s", (int)(strlen(file) - strlen(".ini")), file), &error));
+        load_board(text_of("%.*s", (int)(strlen(file) - strlen(".ini")), file), 0);
     } while (model.model_machine != MACHINE_NVIDIA);
-    cr_assert(energies_load(&energies, model.power_energies, &error), "%s", error.message);
-    cr_assert(price_list_make(&prices, &energies, &model, &(struct chip_record){.sms = model.gpu_sms},
-                              model.clock_core_mhz, &error));
     return true;
 }
 
@@ -34,54 +42,49 @@ static double watts_of(union counters counters)
     return price_counters(&prices, &share.counters, NULL).total_j * model.clock_core_mhz * 1e6 / CYCLES;
 }
 
-/* Every SM issues integer work at this rate and keeps shared memory half busy, while DRAM runs at a quarter of its
- * peak. */
-static union counters busy(uint32_t insts_per_sm_cycle)
+/* From gpu-roofline of RRZE-HPC/gpu-benches. The fit's table holds other points of that loop, and none of these. */
+static const struct reading {
+    const char *model;
+    double clock_mhz, dram_gb_per_s, gflop_per_s, watts;
+} readings[] = {
+    {"a100-40gb", 1410, 722.5, 17526, 237.5}, {"a100-40gb", 1410, 148, 19010, 183.5}, {"a40", 1740, 679, 2885.5, 223},
+    {"a40", 1695, 237, 22796.5, 300},         {"l40", 2505, 844, 13718, 283},         {"l40", 1867.5, 439, 42256, 331},
+    {"h200", 1980, 3760, 8459, 615},          {"h200", 1980, 642, 41232, 428},
+};
+
+/* The loop loads four sectors at a time, with three more instructions, and its FFMAs read three registers. */
+static union counters streaming(const struct reading *reading)
 {
-    const uint64_t sm_cycles = (uint64_t)CYCLES * model.gpu_sms, insts = sm_cycles * insts_per_sm_cycle;
-    const uint64_t sectors =
-        (uint64_t)(model_dram_bytes_per_s(&model) / 4 / SECTOR_BYTES * CYCLES / (model.clock_core_mhz * 1e6));
-    return (union counters){.active_sm_cycles = sm_cycles,
+    const double ns = CYCLES * 1e3 / reading->clock_mhz;
+    const uint64_t sectors = (uint64_t)(reading->dram_gb_per_s * ns / SECTOR_BYTES);
+    const uint64_t fmas = (uint64_t)(reading->gflop_per_s * ns / 2 / LANES), insts = fmas + sectors;
+    return (union counters){.active_sm_cycles = (uint64_t)CYCLES * model.gpu_sms,
                             .warp_insts = insts,
                             .icache_hits = insts / 2,
                             .pipeline_lanes = LANES * insts,
-                            .register_reads = LANES * insts * 5 / 2,
+                            .register_reads = LANES * (3 * fmas + sectors),
                             .register_writes = LANES * insts,
-                            .alu_insts = insts,
-                            .alu_active_lanes = LANES * insts,
-                            .int_lanes = LANES * insts,
-                            .shared_passes = sm_cycles / 2,
+                            .alu_insts = fmas,
+                            .alu_active_lanes = LANES * fmas,
+                            .fp_mul_lanes = LANES * fmas,
                             .l1_read_misses = sectors,
-                            .crossbar_flits = sectors,
+                            .crossbar_flits = sectors * 5 / 4,
                             .l2_read_misses = sectors,
                             .dram_reads = sectors};
 }
 
-Test(boards, idle_is_near_the_boards_idle_power)
+Test(boards, readings_that_the_fit_never_saw_are_met_at_their_measured_rates)
 {
-    for (const struct asset *board = NULL; next_board(&board);)
-        assert_near(watts_of((union counters){0}), model.power_idle_w, 0.05);
-}
-
-Test(boards, a_kernel_that_fills_every_issue_slot_is_near_the_limit)
-{
-    for (const struct asset *board = NULL; next_board(&board);) {
-        union counters work = busy(model.sm_schedulers);
-        work.fp_mul_lanes = work.active_sm_cycles * model.fp32_lanes;
-        work.int_lanes -= work.fp_mul_lanes;
-        assert_near(watts_of(work), model.power_limit_w, 0.3);
+    for (const struct reading *reading = readings; reading < readings + COUNT_OF(readings); reading++) {
+        load_board(reading->model, reading->clock_mhz);
+        assert_near(watts_of(streaming(reading)), reading->watts, 0.2);
     }
 }
 
-Test(boards, a_gemm_at_three_quarters_of_the_tensor_peak_takes_most_of_the_limit)
+Test(boards, at_rest_each_is_far_below_its_limit)
 {
     for (const struct asset *board = NULL; next_board(&board);) {
-        if (model.model_architecture < 70)
-            continue;
-        union counters work = busy(1);
-        work.fp_mul_lanes = work.tensor_lanes = 1;
-        work.tensor_flops = work.active_sm_cycles * 2 * model.tensor_fp16_fma_per_cycle * 3 / 4;
-        assert_near(watts_of(work), 0.9 * model.power_limit_w, 0.3);
+        cr_assert_lt(watts_of((union counters){0}), 0.45 * model.power_limit_w, "%s", model.model_name);
     }
 }
 
@@ -108,8 +111,18 @@ Test(boards, each_has_its_own_energies_and_a_curve_through_its_clock)
     }
 }
 
-Test(boards, only_gv100_is_validated)
+Test(boards, each_set_is_stated_at_the_sizes_of_its_model)
+{
+    for (const struct asset *board = NULL; next_board(&board);) {
+        cr_assert_gt(energies.area_mm2, 0);
+        cr_assert_eq(energies_area_mm2(&energies, &model), energies.area_mm2, "run `make energies` for %s",
+                     model.model_name);
+    }
+}
+
+Test(boards, only_those_with_an_error_on_real_programs_are_stored_as_validated)
 {
     for (const struct asset *board = NULL; next_board(&board);)
-        cr_assert_eq(prices.standing, strcmp(model.model_name, "gv100") ? STANDING_EXTRAPOLATED : STANDING_VALIDATED);
+        cr_assert_eq(prices.standing == STANDING_VALIDATED, strstr(energies.measured_error, "real kernels") != NULL,
+                     "%s", model.model_name);
 }

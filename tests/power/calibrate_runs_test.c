@@ -1,4 +1,5 @@
 #include "power/runs.h"
+#include <sqlite3.h>
 
 static const char three_kernels[] = "kernel add_small; 8x warp; 100x R1 = FADD R2; EXIT;"
                                     "kernel add_large; 40x block; 8x warp; 100x R1 = FADD R2; EXIT;"
@@ -41,4 +42,24 @@ Test(calibrate_runs, a_row_that_names_no_one_kernel_is_refused)
     assert_refused(calibrate("run,kernel,watts\napp,add,60\n"), "both add_small and add_large");
     assert_refused(calibrate("run,kernel,watts\napp,1,60\napp,divide,60\n"), "watts.csv:3: run 1 has no kernel");
     assert_refused(calibrate("run,watts\nother,60\n"), "watts.csv:2");
+}
+
+Test(calibrate_runs, a_partial_or_killed_run_is_refused)
+{
+    RUN_OK(three_kernels, "--label", "cut", "--max-blocks", "5");
+    assert_refused(calibrate("run,watts\napp,60\ncut,60\n"), "watts.csv:3: column 'run': run 2 is partial");
+    sqlite3 *db;
+    sqlite3_open(DATABASE, &db);
+    cr_assert_eq(sqlite3_exec(db, "UPDATE runs SET finished = 0 WHERE run_id = 2", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
+    assert_refused(calibrate("run,watts\n2,60\n"), "killed");
+}
+
+Test(calibrate_runs, the_error_on_what_was_left_out_goes_with_the_energies_to_later_runs)
+{
+    const struct outcome outcome = calibrate("run,kernel,watts\napp,1,60\napp,2,90\napp,3,75\n");
+    const char *said = "error on 3 measurements left out of the fit: app: 1, app: 2, app: 3";
+    assert_contains(outcome.err, said);
+    cr_assert_null(strstr(outcome.err, "validated"));
+    assert_contains(RUN_OK("EXIT", "--energies", scratch_path("fitted.csv")), said);
 }

@@ -122,6 +122,23 @@ Test(calibration, repeats_of_one_workload_do_not_validate_each_other)
     cr_assert_lt(summary->fitted_error, 0.01);
 }
 
+Test(calibration, rows_of_one_program_are_left_out_together)
+{
+    calibrate("program,cycles,int_lanes,watts\na,1000,1e6,60\na,1000,5e6,110\nb,1000,3e6,80\nb,1000,8e6,150\n");
+    cr_assert_eq(summary->folds, 2);
+}
+
+Test(calibration, a_fit_that_determines_no_energy_is_not_stored_as_validated)
+{
+    const char *text = "cycles,clock_mhz,voltage,int_lanes,fp_lanes,watts\n";
+    for (int i = 0; i < 6; i++)
+        text = text_of("%s1000,1000,1,%de5,%de5,%d\n", text, 40 + 2 * i, 40 + 2 * i, 120 + 4 * i);
+    calibrate(text);
+    cr_assert(summary->folds == 6 && summary->cross_validated_error < 0.01);
+    cr_assert_eq(summary->determined, 0);
+    cr_assert_eq(fitted.standing, STANDING_EXTRAPOLATED);
+}
+
 Test(calibration, a_left_out_measurement_has_no_say_in_its_own_prediction)
 {
     const char *others = measure((struct truth){10, 10, 2000, 40}, 9, 0);

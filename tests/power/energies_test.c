@@ -85,8 +85,8 @@ Test(energies, a_bad_cell_is_named_by_line_and_column)
 
 Test(energies, a_file_needs_its_format_and_its_voltage)
 {
-    assert_refused(ENERGY_HEADER "a,,int_lanes,5,pJ\n", "'format,1'");
-    assert_refused("format,2\n" ENERGY_HEADER, "this is format 2");
+    assert_refused(ENERGY_HEADER "a,,int_lanes,5,pJ\n", "'format,2'");
+    assert_refused("format,3\n" ENERGY_HEADER, "this is format 3");
     assert_refused("format,1\n" ENERGY_HEADER "a,,int_lanes,5,pJ\n", "'voltage,1.0'");
 }
 

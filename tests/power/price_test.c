@@ -96,14 +96,14 @@ Test(price, every_component_has_a_term_on_a_counter_of_the_machine)
     cr_assert_eq(components, (1ULL << 33) - 1);
 }
 
-Test(curve, is_flat_below_linear_within_and_goes_on_above)
+Test(curve, is_linear_within_and_flat_beyond_either_end)
 {
     struct curve curve;
     cr_assert(curve_parse(&curve, "500:0.7, 1000:0.8  1500:1.0", &error));
     assert_near(curve_volts(&curve, 100), 0.7, 0);
     assert_near(curve_volts(&curve, 750), 0.75, 1e-12);
     assert_near(curve_volts(&curve, 1250), 0.9, 1e-12);
-    assert_near(curve_volts(&curve, 2000), 1.2, 1e-12);
+    assert_near(curve_volts(&curve, 2000), 1, 0);
 }
 
 Test(curve, names_a_bad_point)

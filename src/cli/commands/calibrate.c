@@ -1,5 +1,6 @@
 /* warpwatt calibrate */
 #include "cli/counters_model.h"
+#include <math.h>
 #include <string.h>
 #include <warpwatt/power.h>
 #include <warpwatt/text.h>
@@ -50,13 +51,17 @@ static void print_undetermined(FILE *stream, const ww_calibration *calibration, 
 static void print_summary(FILE *stream, const ww_calibration *calibration)
 {
     const ww_calibration_summary *summary = ww_calibration_summarize(calibration);
-    fprintf(stream, "\nMean error: %.1f%% at the start, %.1f%% fitted, ", 100 * summary->start_error,
-            100 * summary->fitted_error);
-    if (summary->folds > 1)
-        fprintf(stream, "%.1f%% cross-validated in %zu folds.\n", 100 * summary->cross_validated_error, summary->folds);
-    else
-        fputs("and not cross-validated, which takes two workloads.\n", stream);
-    fprintf(stream, "The pull toward the start is %g, and the result is %s.\n", summary->pull, summary->standing);
+    fprintf(stream, "\nMean error: %.1f%% at the start, and %.1f%% as fitted, with a pull of %g.\n",
+            100 * summary->start_error, 100 * summary->fitted_error, summary->pull);
+    if (summary->folds > 1) {
+        ww_print_text(stream, summary->measured_error, SIZE_MAX);
+        fprintf(stream, ".\nThose are %.1f%% too %s on average. Work of another kind may be further off.\n",
+                100 * fabs(summary->cross_validated_bias), summary->cross_validated_bias < 0 ? "low" : "high");
+    } else {
+        fputs(
+            "Nothing could be left out of the fit, which takes two programs, so its error on other work is unknown.\n",
+            stream);
+    }
     if (summary->determined && summary->folds > 1 && summary->cross_validated_error > summary->start_error)
         fputs("The starting energies predict these measurements better than the fit does: keep them.\n", stream);
     fprintf(stream, "\nThe measurements determine %zu of %zu energies.\n", summary->determined, summary->energies);
@@ -111,9 +116,9 @@ const struct command calibrate_command = {
     .description =
         "Fits a new energy file to the column 'watts' of a CSV file. Each row says what ran: either 'run', the id or "
         "label of a stored run, with an optional 'kernel', a number or part of a name; or the columns that "
-        "'power --counters' takes.\n"
+        "'power --counters' takes. Rows that agree in an optional column 'program' are left out of the fit together.\n"
         "No energy goes below zero, and each is pulled toward its starting value, so that a few measurements do no "
-        "harm. Judge the result by its cross-validated error.",
+        "harm. Judge the result by its error on the measurements that were left out.",
     .examples = "warpwatt calibrate watts.csv -o my-board.csv\n"
                 "warpwatt calibrate counters-and-watts.csv --model a100 -o my-a100.csv",
     .options =

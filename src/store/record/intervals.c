@@ -146,6 +146,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
     if (!recorder->run.samples_derived)
         power_derive_sample(sample, &recorder->chip);
     extend_interval(recorder, sample, consider(recorder, sample, true));
+    governor_observe(&recorder->governor, sample);
     for (size_t i = 0; i < sample->share_count; i++) {
         struct running_kernel *kernel = running_kernel(recorder, sample->shares[i].kernel_id);
         if (!kernel)

@@ -2,6 +2,7 @@
 #include "store/record/state.h"
 
 #include "power/accelwattch.h"
+#include "power/curve.h"
 #include <string.h>
 
 static uint8_t group_named(struct recorder *recorder, const char *name)
@@ -19,6 +20,7 @@ static uint8_t group_named(struct recorder *recorder, const char *name)
 bool record_components(struct recorder *recorder, ww_error *error)
 {
     const struct energies *energies = recorder->run.energies;
+    recorder->governor.energies = energies; /* with those of the modules, by now */
     for (uint32_t i = 0; i < energies->component_count; i++)
         recorder->group_of_component[i] = group_named(recorder, energies->components[i].group);
     for (uint32_t i = 0; i < energies->component_count; i++)
@@ -77,6 +79,8 @@ const struct prices *prices_for(struct recorder *recorder, const struct kernel_r
     if (!price_list_for_kernel(&prices->list, recorder->run.energies, recorder->run.model, &recorder->chip, kernel,
                                error))
         return NULL;
+    if (kernel->voltage == 0)
+        model_warn_beyond_curve(recorder->run.model, kernel->clock_mhz, recorder_price_listener(recorder));
     for (enum columns columns = 0; columns < COLUMNS_COUNT; columns++)
         pick_dynamic_terms(prices, columns);
     if (prices->list.standing < recorder->standing)

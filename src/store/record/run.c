@@ -96,12 +96,16 @@ static bool record_chip(void *context, const struct chip_record *chip, ww_error 
     const struct run_description *run = &recorder->run;
     const struct ww_model *model = run->model;
     const struct parameter_text machine = machine_name((enum machine)model->model_machine);
-    recorder->chip = *chip;
+    recorder->chip = recorder->governor.chip = *chip;
+    const double area_mm2 = energies_area_mm2(run->energies, model);
+    const char *measured_error = run->energies->measured_error;
     return record_row(recorder,
                       ROW(TABLE_runs, NULL, TEXT_FIELD(point_key, run->point_key), TEXT_FIELD(label, run->label),
                           TEXT_FIELD(version, WW_VERSION), TEXT_FIELD(options, run->options),
                           TEXT_FIELD(trace, run->trace), TEXT_FIELD(machine, machine.text),
                           TEXT_FIELD(model, model->model_name), TEXT_FIELD(energies, run->energies->name),
+                          TEXT_FIELD(energies_error, *measured_error ? measured_error : NULL),
+                          {"area_mm2", area_mm2 > 0 ? SQLITE_FLOAT : SQLITE_NULL, .real = area_mm2},
                           INTEGER_FIELD(sms, chip->sms), INTEGER_FIELD(schedulers_per_sm, chip->schedulers_per_sm),
                           INTEGER_FIELD(warps_per_sm, chip->warps_per_sm), INTEGER_FIELD(warp_lanes, chip->warp_lanes),
                           INTEGER_FIELD(channels, chip->channels), INTEGER_FIELD(sector_bytes, chip->sector_bytes),
@@ -111,13 +115,14 @@ static bool record_chip(void *context, const struct chip_record *chip, ww_error 
            record_inputs(recorder, error) && record_modules(recorder, error) && record_components(recorder, error);
 }
 
-struct recorder *recorder_open(ww_results *results, const struct run_description *description, ww_error *error)
+static bool begin(struct recorder *recorder, ww_results *results, const struct run_description *description,
+                  ww_error *error)
 {
-    struct recorder *recorder = malloc(sizeof *recorder);
-    if (!recorder)
-        return fail_memory(error), NULL;
     *recorder = (struct recorder){.run = *description,
                                   .is_sparing = !description->interval_cycles && !description->kernels_only,
+                                  .as_opened = *description,
+                                  .results = results,
+                                  .governor = {.model = description->model, .energies = description->energies},
                                   .standing = description->energies->standing,
                                   .totals = {.min_w = INFINITY, .max_w = -INFINITY}};
     caveats_init(&recorder->price_caveats, description->listener);
@@ -133,7 +138,15 @@ struct recorder *recorder_open(ww_results *results, const struct run_description
 
     recorder->writer = writer_open(results, (enum machine)description->model->model_machine, description->point_key,
                                    description->threaded, error);
-    if (recorder->writer)
+    return recorder->writer;
+}
+
+struct recorder *recorder_open(ww_results *results, const struct run_description *description, ww_error *error)
+{
+    struct recorder *recorder = malloc(sizeof *recorder);
+    if (!recorder)
+        return fail_memory(error), NULL;
+    if (begin(recorder, results, description, error))
         return recorder;
     recorder_close(recorder);
     return NULL;
@@ -152,6 +165,11 @@ uint64_t recorder_stored_bytes(const struct recorder *recorder)
 const ww_listener *recorder_price_listener(struct recorder *recorder)
 {
     return &recorder->price_caveats.listener;
+}
+
+struct governor *recorder_governor(struct recorder *recorder)
+{
+    return &recorder->governor;
 }
 
 struct observer recorder_observer(struct recorder *recorder)
@@ -195,6 +213,7 @@ static bool record_ending(struct recorder *recorder, const struct run_ending *en
                             REAL_FIELD(energy_j, recorder->totals.group_j[group])),
                         error))
             return false;
+    governor_warn_of_excess(&recorder->governor, recorder_price_listener(recorder));
     return record_caveats(recorder, ending, error) && add_totals(recorder, ending, error);
 }
 
@@ -219,10 +238,8 @@ bool recorders_finish(struct recorder *const *recorders, size_t count, const str
     return finished;
 }
 
-void recorder_close(struct recorder *recorder)
+static void release(struct recorder *recorder)
 {
-    if (!recorder)
-        return;
     writer_close(recorder->writer);
     for (size_t i = 0; i < recorder->prices.count; i++)
         free(recorder->prices.items[i]);
@@ -233,5 +250,19 @@ void recorder_close(struct recorder *recorder)
     array_free(&recorder->codes);
     array_free(&recorder->interval.sms.units);
     array_free(&recorder->interval.channels.units);
+}
+
+bool recorder_restart(struct recorder *recorder, ww_error *error)
+{
+    struct run_description description = recorder->as_opened;
+    description.wall_start_s = recorder->run.wall_start_s;
+    release(recorder);
+    return begin(recorder, recorder->results, &description, error);
+}
+
+void recorder_close(struct recorder *recorder)
+{
+    if (recorder)
+        release(recorder);
     free(recorder);
 }

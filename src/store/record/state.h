@@ -56,12 +56,14 @@ struct run_totals {
 };
 
 struct recorder {
-    struct run_description run;
+    struct run_description run, as_opened;
     struct energies *with_modules; /* its own copy, where modules have energies */
+    ww_results *results;
     struct writer *writer;
     struct chip_record chip;
     struct run_totals totals;
     enum standing standing;
+    struct governor governor;
     struct caveats price_caveats;
 
     ARRAY(struct prices *) prices;

@@ -81,8 +81,9 @@ static void chip_destroy(struct chip *chip)
 static void set_clock(struct chip *chip)
 {
     const struct ww_model *model = chip->model;
-    const bool is_chosen = chip->kernels_observed < chip->options->kernel_mhz_count;
-    chip->clock_mhz = is_chosen ? chip->options->kernel_mhz[chip->kernels_observed] : model->clock_core_mhz;
+    const struct timing_options *options = chip->options;
+    chip->clock_mhz = options->choose_mhz ? options->choose_mhz(options->clock_context, chip->kernels_observed)
+                                          : model->clock_core_mhz;
     memory_start_kernel(chip->memory, chip->clock_mhz);
     chip->longest_window_cycles =
         min_u32(min_u32(memory_lookahead(chip->memory),

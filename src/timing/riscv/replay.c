@@ -140,8 +140,8 @@ static bool run_launch(struct walk *walk, struct launch *launch, ww_error *error
     }
     replay->launch = launch;
     replay->chip = walk->kind->describe(replay->model, launch);
-    replay->clock_mhz = replay->kernel_id < options->kernel_mhz_count ? options->kernel_mhz[replay->kernel_id]
-                                                                      : replay->model->clock_core_mhz;
+    replay->clock_mhz = options->choose_mhz ? options->choose_mhz(options->clock_context, replay->kernel_id)
+                                            : replay->model->clock_core_mhz;
     replay->kernel_id++;
     replay->start_cycle = replay->now;
     memset(replay->load_latencies, 0, sizeof replay->load_latencies);

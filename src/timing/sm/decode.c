@@ -286,7 +286,10 @@ static struct op_kind kind_of(const struct instruction *instruction, const struc
     };
     if (is_mma(class->action)) {
         kind.flops_counter = COUNTER_tensor_flops;
-        kind.flops_per_lane = 2 * mma_multiplies(mma_shape(instruction->opcode), class->action) / WARP_LANES;
+        const struct mma_shape shape = mma_shape(instruction->opcode);
+        kind.flops_per_lane = 2 * mma_multiplies(shape, class->action) / WARP_LANES;
+        const uint32_t sixteenths = shape.input_bits == 64 ? 256 : shape.input_bits;
+        kind.tensor_work_per_lane = kind.flops_per_lane * sixteenths / 16 >> shape.is_sparse;
     }
     return kind;
 }

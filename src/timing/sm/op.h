@@ -106,7 +106,7 @@ static inline bool op_is_atomic(const struct op *op)
 /* Ops of one kind add the same to the counters, so that an issue need only count its kind. */
 struct op_kind {
     uint32_t lanes_counter, flops_counter, access_counter; /* each may be COUNTER_NONE */
-    uint32_t flops_per_lane;
+    uint32_t flops_per_lane, tensor_work_per_lane;
     uint32_t register_reads, register_writes;
     uint32_t fetches;
     uint32_t guessed;

@@ -15,6 +15,7 @@ static void count_kind(const struct ww_model *model, const struct op_kind *kind,
     sum->register_reads += executions * kind->register_reads * WARP_LANES;
     sum->register_writes += executions * kind->register_writes * WARP_LANES;
     sum->at[kind->flops_counter] += lanes * kind->flops_per_lane;
+    sum->tensor_work += lanes * kind->tensor_work_per_lane;
     if (kind->access_counter != COUNTER_NONE)
         sum->at[kind->access_counter] += executions;
     if (kind->lanes_counter != COUNTER_NONE) {

@@ -68,10 +68,16 @@ Test(gpu, a_slower_core_waits_fewer_of_its_cycles_for_dram)
     expect_equal(last_issue(LOAD, "clock.core_mhz=500 clock.dram_mhz=1000"), 200 - 50);
 }
 
+static double slow_first_launch(void *context, size_t launch_index)
+{
+    (void)context;
+    return launch_index ? 1000 : 500;
+}
+
 Test(gpu, each_kernel_may_have_its_own_core_clock)
 {
     const struct replay *run = REPLAY_WITH("2x kernel;" LOAD, "clock.dram_mhz=1000 l2.flush_between_kernels=true",
-                                           .kernel_mhz = (const double[]){500}, .kernel_mhz_count = 1);
+                                           .choose_mhz = slow_first_launch);
     cr_expect(run->kernels.items[0].start.clock_mhz == 500 && run->kernels.items[1].start.clock_mhz == 1000);
     expect_text(issue_cycles(run), "0 150 151 351");
 }
