@@ -45,21 +45,21 @@ static double sustainable_mhz(const struct governor *governor, const struct work
     return fmax(top - enough * step, lowest);
 }
 
-static void add_sample(struct work_done *work, const struct sample_record *sample)
+static void add_sample(struct work_done *work, const struct sample_record *sample, double clock_mhz)
 {
     for (size_t i = 0; i < sample->share_count; i++)
         counters_add(&work->counters, &sample->shares[i].counters);
     work->cycles += sample->cycles;
-    work->seconds += (double)sample->cycles / (sample->clock_mhz * 1e6);
+    work->seconds += (double)sample->cycles / (clock_mhz * 1e6);
 }
 
-void governor_observe(struct governor *governor, const struct sample_record *sample)
+void governor_observe(struct governor *governor, const struct sample_record *sample, double clock_mhz)
 {
     if (governor->model->power_limit_w == 0)
         return;
-    governor->left_clock |= sample->clock_mhz != governor->model->clock_core_mhz;
-    add_sample(&governor->launch, sample);
-    add_sample(&governor->period, sample);
+    governor->left_clock |= clock_mhz != governor->model->clock_core_mhz;
+    add_sample(&governor->launch, sample, clock_mhz);
+    add_sample(&governor->period, sample, clock_mhz);
     if (governor->period.seconds < period_s(governor))
         return;
     governor->wanted_mhz = sustainable_mhz(governor, &governor->period);

@@ -38,7 +38,7 @@ struct governor {
 };
 
 /* The sample has the counters of counters/power.def filled in. */
-void governor_observe(struct governor *governor, const struct sample_record *sample);
+void governor_observe(struct governor *governor, const struct sample_record *sample, double clock_mhz);
 
 /* The clock of the launch that starts now, as timing_options.choose_mhz. It needs `long_launches`. */
 double governor_choose_mhz(void *governor, size_t launch_index);

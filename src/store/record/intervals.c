@@ -146,7 +146,6 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
     if (!recorder->run.samples_derived)
         power_derive_sample(sample, &recorder->chip);
     extend_interval(recorder, sample, consider(recorder, sample, true));
-    governor_observe(&recorder->governor, sample);
     for (size_t i = 0; i < sample->share_count; i++) {
         struct running_kernel *kernel = running_kernel(recorder, sample->shares[i].kernel_id);
         if (!kernel)
@@ -155,6 +154,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
         kernel->in_interval = true;
         recorder->interval.prices = kernel->prices;
     }
+    governor_observe(&recorder->governor, sample, recorder->interval.prices->list.point.clock_mhz);
     if (!add_units(&recorder->interval.sms, sample->units.sms, sample->units.sm_count, error) ||
         !add_units(&recorder->interval.channels, sample->units.channels, sample->units.channel_count, error))
         return false;
