@@ -23,8 +23,11 @@ typedef struct ww_report_options {
 } ww_report_options;
 
 /* `name` is a built-in report or a file that ends in ".sql". A report that is a page or a log ignores the format.
- * The reports "diff/totals", "diff/kernel", "diff/line", "diff/counter" and "diff/component" compare a run with
- * its baseline. `options` may be NULL. */
+ * The reports "diff/overview", "diff/html", "diff/totals", "diff/kernel", "diff/range", "diff/line", "diff/counter" and
+ * "diff/component" compare a run with its baseline. `options` may be NULL.
+ *
+ * The caveats of the runs that a report is about, and whether one is partial, go to the `warn` of the listener that
+ * ww_results_listen() gave. The report "caveats" has a run's as rows. */
 WW_API bool ww_report(ww_results *results, const char *name, const ww_report_options *options, const ww_output *output,
                       ww_error *error);
 
@@ -33,5 +36,10 @@ WW_API bool ww_report_list(const ww_output *output, ww_error *error);
 
 /* Prints a report's SQL, as a start for one of your own. */
 WW_API bool ww_report_print_sql(const char *name, FILE *stream, ww_error *error);
+
+/* Gives a stored run's launches the ranges that a file names, in place of those that they had. The file is the JSON
+ * that PyTorch's profiler exports, or a CSV file with the columns name, first and last. The listener may be NULL. */
+WW_API bool ww_ranges_add(ww_results *results, int64_t run_id, const char *path, const ww_listener *listener,
+                          ww_error *error);
 
 #endif
