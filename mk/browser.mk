@@ -1,5 +1,5 @@
-# Drives the HTML report in headless Chromium, which `make test` does not need.
+# Drives the HTML pages in headless Chromium, through Node.js. `make test` needs neither.
 
 .PHONY: test-browser
 test-browser: $(BUILD)/warpwatt
-	WARPWATT=$(abspath $<) sh tests/browser/run.sh
+	WARPWATT=$(abspath $<) node tests/browser/pages.mjs

@@ -1,7 +1,8 @@
 -- A timeline for ui.perfetto.dev: kernels by stream, with tracks of power and counters
 -- format: text
 -- It is the JSON form of Chrome's trace events, whose times are in microseconds.
-SELECT '{"displayTimeUnit": "ns", "traceEvents": [',
+SELECT printf('{"displayTimeUnit": "ns", "otherData": {"caveats": %s}, "traceEvents": [',
+              (SELECT json_group_array(printable(caveat)) FROM ({run_caveats}) WHERE run_id = :run)),
        ' ' || json_object('ph', 'M', 'pid', 1, 'name', 'process_name',
                           'args', json_object('name', printable(printf('%s on %s', coalesce(label, trace), model))))
 FROM runs WHERE run_id = :run;

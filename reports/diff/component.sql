@@ -1,8 +1,6 @@
 -- The components whose energy differs between two runs, the largest change first
-WITH sums AS MATERIALIZED (
-    SELECT run_id, price_id, {counter_sums} FROM kernels
-    WHERE run_id IN (:baseline, :run) AND kernel_id = coalesce(:kernel, kernel_id) GROUP BY run_id, price_id
-), pairs AS (
+{pair_launches};
+WITH sums AS MATERIALIZED ({compared_sums}), pairs AS (
     SELECT component, max(meaning) AS meaning, total(energy_j) FILTER (WHERE run_id = :baseline) AS before_j,
            total(energy_j) FILTER (WHERE run_id = :run) AS after_j
     FROM (SELECT run_id, component_id, joules * {counter_value} AS energy_j FROM sums CROSS JOIN price_terms USING (run_id, price_id))

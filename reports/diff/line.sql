@@ -1,6 +1,7 @@
 -- Two runs by source line, the largest change in stall cycles first
 SELECT fail('both runs need traces with line information')
 FROM runs WHERE run_id IN (:baseline, :run) AND run_id NOT IN (SELECT run_id FROM instructions i WHERE i.run_id = runs.run_id AND source_line > 0);
+{pair_launches};
 WITH pairs AS (
     SELECT coalesce(function, name) AS name, source_line AS line,
            sum(warp_insts) FILTER (WHERE run_id = :baseline) AS insts_before, sum(warp_insts) FILTER (WHERE run_id = :run) AS insts_after,
@@ -8,9 +9,8 @@ WITH pairs AS (
            sum(stall_cycles) FILTER (WHERE run_id = :run) AS stalls_after,
            sum(dynamic_energy_j) FILTER (WHERE run_id = :baseline) AS before_j,
            sum(dynamic_energy_j) FILTER (WHERE run_id = :run) AS after_j
-    FROM instruction_profile i
-    WHERE run_id IN (:baseline, :run)
-      AND (:kernel IS NULL OR code_id = (SELECT code_id FROM kernels WHERE run_id = i.run_id AND kernel_id = :kernel))
+    FROM ({code_names}) CROSS JOIN instructions USING (run_id, code_id)
+    WHERE :kernel IS NULL OR (run_id, code_id) IN (SELECT run_id, code_id FROM ({compared}))
     GROUP BY 1, 2
 )
 SELECT name, line, insts_before, insts_after, stalls_before, stalls_after,

@@ -13,12 +13,15 @@
 enum { SCRIPT_LIMIT_MIB = 16, MOST_REPORTS = 128 };
 
 static const struct written_report {
-    const char *name, *description;
+    const char *name, *description; /* one with no description is not listed */
     report_writer *write;
     enum report_form form;
     const char *uses;
 } written_reports[] = {
-    {"html", "One self-contained page of charts and tables", html_write, FORM_PAGE, ":baseline :sweep listing"},
+    {"html", "One self-contained page of charts and tables", html_write, FORM_PAGE,
+     ":baseline :sweep listing short_names"},
+    {"diff/html", NULL, html_write_diff, FORM_PAGE, ":baseline :kernel short_names"},
+    {"diff/overview", NULL, diff_write, FORM_TEXT, ":baseline :kernel :limit"},
     {"accelwattch", "Power in the layout of accelwattch_power_report.log", accelwattch_write_report, FORM_TEXT, ""},
     {"accelwattch-power-trace", "Each interval's watts by component, as in AccelWattch's power trace",
      accelwattch_write_power_trace, FORM_TEXT, ""},
@@ -41,9 +44,12 @@ static int compare_entries(const void *a, const void *b)
 static size_t list_entries(struct entry entries[MOST_REPORTS])
 {
     size_t count = 0;
-    for (; count < COUNT_OF(written_reports); count++) {
-        snprintf(entries[count].name, sizeof entries->name, "%s", written_reports[count].name);
-        snprintf(entries[count].description, sizeof entries->description, "%s", written_reports[count].description);
+    for (const struct written_report *report = written_reports; report < written_reports + COUNT_OF(written_reports);
+         report++) {
+        if (!report->description)
+            continue;
+        snprintf(entries[count].name, sizeof entries->name, "%s", report->name);
+        snprintf(entries[count++].description, sizeof entries->description, "%s", report->description);
     }
     for (const struct asset *asset = assets; asset->path && count < MOST_REPORTS; asset++) {
         char after_name = 0;

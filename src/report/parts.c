@@ -27,7 +27,7 @@ static void print_counter_value(FILE *out)
 static bool paste_part(FILE *out, const char *text, enum pasting pasting)
 {
     char name[64], closing = 0;
-    if (sscanf(text, "{%63[a-z_-]%c", name, &closing) != 2 || closing != '}')
+    if (sscanf(text, "{%63[a-z_/-]%c", name, &closing) != 2 || closing != '}')
         return false;
     const struct asset *part = asset_find("reports/parts/%s.sql", name);
     if (!part)

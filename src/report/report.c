@@ -4,9 +4,11 @@
 #include "report/script.h"
 #include <string.h>
 #include <unistd.h>
+#include <warpwatt/run.h>
 
-static const char *parameter_value(const ww_report_options *options, const char *name)
+const char *report_parameter(const struct report *report, const char *name)
 {
+    const ww_report_options *options = report->options;
     for (size_t i = options->parameter_count; i-- > 0;)
         if (strcmp(options->parameters[i].name, name) == 0)
             return options->parameters[i].value;
@@ -28,6 +30,11 @@ static bool reads_source(const struct definition *definition)
     return strstr(definition->script, "listing") || strstr(definition->script, "source_lines");
 }
 
+static bool compares(const struct definition *definition)
+{
+    return !definition->is_users && strncmp(definition->name, "diff/", strlen("diff/")) == 0;
+}
+
 /* An option that the report would ignore is refused, lest its result be taken for what was asked. */
 static bool check_options(const struct definition *definition, const ww_report_options *options, FILE *stream,
                           ww_error *error)
@@ -45,7 +52,7 @@ static bool check_options(const struct definition *definition, const ww_report_o
 
 static bool check_kernel(const struct report *report, ww_error *error)
 {
-    const char *kernel = parameter_value(report->options, "kernel");
+    const char *kernel = report_parameter(report, "kernel");
     int64_t found = 1;
     if (kernel && !sql_integer(report->results, &found, error,
                                "SELECT count(*) FROM kernels WHERE run_id = %lld AND kernel_id = %Q",
@@ -55,6 +62,29 @@ static bool check_kernel(const struct report *report, ww_error *error)
                          (long long)report->run_id, kernel);
 }
 
+static bool warn_of_rows(ww_results *results, sqlite3_stmt *rows, void *context, ww_error *error)
+{
+    (void)context;
+    while (sql_next(rows))
+        notify_warning(results->listener, "%s", sql_column_text(rows, 0));
+    return sqlite3_reset(rows) == SQLITE_OK || sql_fail(results, error);
+}
+
+/* The caveats of what the report is about: two runs, a sweep, or one run. Those that print them need no warning. */
+static bool warn_of_caveats(struct report *report, const struct definition *definition, ww_error *error)
+{
+    const char *sql = "SELECT printf('run %d: %s', run_id, caveat) FROM ({run_caveats})"
+                      " WHERE run_id IN (:baseline, :run) ORDER BY run_id, caveat_id";
+    if (strcmp(definition->name, "summary") == 0 || strcmp(definition->name, "caveats") == 0)
+        return true;
+    if (compares(definition))
+        sql = "{pair_launches}; {diff_caveats}";
+    else if (strstr(definition->script, "sweep_plan") || strstr(definition->script, "sweep_points") ||
+             strstr(definition->script, "sweep_kernels") || report_parameter(report, "sweep"))
+        sql = "{sweep_caveats}";
+    return script_read(report, sql, warn_of_rows, NULL, error);
+}
+
 static bool write_content(struct report *report, const struct definition *definition, ww_error *error)
 {
     const struct script script = {definition->script, definition->is_users ? definition->name : NULL,
@@ -62,7 +92,9 @@ static bool write_content(struct report *report, const struct definition *defini
     return script_add_functions(report->results, error) && check_kernel(report, error) &&
            (!reads_source(definition) || source_tables_make(report, error)) &&
            (!strstr(definition->script, "steady_states") || steady_table_make(report, error)) &&
-           (definition->write ? definition->write(report, error) : script_run(report, &script, &report->output, error));
+           (!strstr(definition->script, "short_names") || short_names_make(report, definition->form == FORM_PAGE, error)) &&
+           (definition->write ? definition->write(report, error) : script_run(report, &script, &report->output, error)) &&
+           warn_of_caveats(report, definition, error);
 }
 
 static bool write_from_snapshot(struct report *report, const struct definition *definition, ww_error *error)
@@ -98,11 +130,23 @@ bool ww_report(ww_results *results, const char *name, const ww_report_options *o
     struct definition definition;
     if (!catalog_find(name, &definition, error))
         return false;
-    const char *baseline = parameter_value(report.options, "baseline");
+    const char *baseline = report_parameter(&report, "baseline");
     const bool written = check_options(&definition, report.options, output->stream, error) &&
+                         (baseline || !compares(&definition) || fail(error, "the report '%s' needs a baseline", name)) &&
                          ww_results_find_run(results, report.options->run, &report.run_id, error) &&
                          (!baseline || ww_results_find_run(results, baseline, &report.baseline_id, error)) &&
                          write_to_output(&report, &definition, error);
+    definition_free(&definition);
+    return written;
+}
+
+bool ww_run_summarize(ww_results *results, int64_t run_id, FILE *stream, ww_error *error)
+{
+    struct report report = {results, &(ww_report_options){0}, .run_id = run_id, .output = {stream, WW_FORMAT_TABLE}};
+    struct definition definition;
+    if (!catalog_find("summary", &definition, error))
+        return false;
+    const bool written = write_to_output(&report, &definition, error);
     definition_free(&definition);
     return written;
 }

@@ -13,9 +13,12 @@ struct report {
     ww_output output;
 };
 
+/* The value of a parameter, or NULL. */
+const char *report_parameter(const struct report *report, const char *name);
+
 typedef bool report_writer(struct report *report, ww_error *error);
 
-report_writer html_write;
+report_writer html_write, html_write_diff, diff_write;
 report_writer accelwattch_write_report, accelwattch_write_power_trace, accelwattch_write_metric_trace,
     accelwattch_write_steady_states;
 
@@ -24,5 +27,8 @@ bool source_tables_make(struct report *report, ww_error *error);
 
 /* Makes the temporary table steady_states. */
 bool steady_table_make(struct report *report, ww_error *error);
+
+/* Makes the temporary table short_names, of the codes of the run and its baseline. */
+bool short_names_make(struct report *report, bool for_page, ww_error *error);
 
 #endif

@@ -2,44 +2,11 @@
 #include "report/script.h"
 
 #include "base/decimal.h"
+#include "report/parts.h"
 #include "store/query.h"
 #include <stdlib.h>
 #include <string.h>
 #include <warpwatt/text.h>
-
-static void call_fail(sqlite3_context *context, int count, sqlite3_value **values)
-{
-    (void)count;
-    const char *message = (const char *)sqlite3_value_text(values[0]);
-    sqlite3_result_error(context, message ? message : "the report failed", -1);
-}
-
-static void call_printable(sqlite3_context *context, int count, sqlite3_value **values)
-{
-    (void)count;
-    const char *text = (const char *)sqlite3_value_text(values[0]);
-    if (!text)
-        return;
-    char *printed = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&printed, &length);
-    if (stream)
-        ww_print_text(stream, text, SIZE_MAX);
-    if (stream && fclose(stream) == 0)
-        sqlite3_result_text(context, printed, -1, SQLITE_TRANSIENT);
-    else
-        sqlite3_result_error_nomem(context);
-    free(printed);
-}
-
-bool script_add_functions(ww_results *results, ww_error *error)
-{
-    const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
-    return (sqlite3_create_function(results->db, "fail", 1, flags, NULL, call_fail, NULL, NULL) == SQLITE_OK &&
-            sqlite3_create_function(results->db, "printable", 1, flags, NULL, call_printable, NULL, NULL) ==
-                SQLITE_OK) ||
-           sql_fail(results, error);
-}
 
 /* A value that reads as a number is one, so that it compares with columns as the user expects. A label stays text. */
 static void bind_typed(sqlite3_stmt *statement, int index, const ww_report_parameter *parameter)
@@ -119,7 +86,8 @@ static bool blame(const struct report *report, const struct script *script, cons
     return fail_at(error, script->path, line, "%s", cause.message + prefix);
 }
 
-bool script_run(struct report *report, const struct script *script, const ww_output *output, ww_error *error)
+static bool script_walk(struct report *report, const struct script *script, rows_reader *read_last, void *context,
+                 ww_error *error)
 {
     ww_results *results = report->results;
     const char *rest = skip_blanks_and_comments(script->sql);
@@ -132,12 +100,31 @@ bool script_run(struct report *report, const struct script *script, const ww_out
             return query_fail(results, error) || blame(report, script, start, error);
         rest = skip_blanks_and_comments(rest);
         bind_parameters(report, statement);
-        const bool ran = script->as_lines || *rest
-                             ? print_lines(results, statement, script->as_lines ? output->stream : NULL, error)
-                             : query_print(results, statement, output, error);
+        const bool ran = read_last && !*rest
+                             ? read_last(results, statement, context, error)
+                             : print_lines(results, statement, script->as_lines ? report->output.stream : NULL, error);
         sqlite3_finalize(statement);
         if (!ran)
             return blame(report, script, start, error);
     }
     return true;
+}
+
+static bool print_rows(ww_results *results, sqlite3_stmt *statement, void *output, ww_error *error)
+{
+    return query_print(results, statement, output, error);
+}
+
+bool script_run(struct report *report, const struct script *script, const ww_output *output, ww_error *error)
+{
+    ww_output destination = *output;
+    return script_walk(report, script, script->as_lines ? NULL : print_rows, &destination, error);
+}
+
+bool script_read(struct report *report, const char *sql, rows_reader *read_last, void *context, ww_error *error)
+{
+    char *whole = parts_paste(sql, PASTE_ON_ONE_LINE, error);
+    const bool ran = whole && script_walk(report, &(struct script){.sql = whole}, read_last, context, error);
+    free(whole);
+    return ran;
 }

@@ -110,6 +110,6 @@ Test(report_logs, aerialvision_fills_in_the_units_that_were_idle)
 Test(report_logs, the_page_keeps_the_peak_of_the_intervals_that_it_merges)
 {
     fixture_change("UPDATE runs SET cycles = 4e7; UPDATE intervals SET energy_j = 1e-3 WHERE start_cycle = 1500");
-    const char *timeline = strstr(REPORT("html"), "data-name=\"timeline\"");
-    assert_contains(line_of(timeline, 2), "[6,0.0,3.0e-06,2000.0,");
+    const char *pieces = strstr(REPORT("html"), "data-name=\"pieces\"");
+    assert_contains(line_of(pieces, 4), "[2,1e-06,3e-06,2000,2000,");
 }

@@ -88,9 +88,9 @@ Test(sweep_reports, cover_the_sweep_of_the_run_or_the_one_that_is_named)
 
 Test(sweep_reports, the_page_holds_a_sweep_only_for_one_of_its_points_or_by_name)
 {
-    assert_contains(WARPWATT_OK("report", "html", "--db", DB), "\"workload\": \"geometric mean\"");
+    assert_contains(WARPWATT_OK("report", "html", "--db", DB), "\"geometric mean\"");
     WARPWATT_OK("run", TINY, "--db", DB);
-    cr_assert_null(strstr(WARPWATT_OK("report", "html", "--db", DB), "\"on_front\""));
-    assert_contains(WARPWATT_OK("report", "html", "--db", DB, "--sweep", "sweep"), "\"others\": \"gpu.sms=1\"");
+    cr_assert_null(strstr(WARPWATT_OK("report", "html", "--db", DB), "\"geometric mean\""));
+    assert_contains(WARPWATT_OK("report", "html", "--db", DB, "--sweep", "sweep"), ",\"gpu.sms=1\",");
     assert_contains(WARPWATT("report", "html", "--db", DB, "--sweep", "x").err, "no such sweep");
 }

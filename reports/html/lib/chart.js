@@ -24,6 +24,10 @@ function logScale([low, high], range) {
     });
 }
 
+// It has a viewBox, so that it shrinks to fit a printed page.
+const chart = (width, height, attributes, ...content) =>
+    svg('svg', {width, height, viewBox: `0 0 ${width} ${height}`, ...attributes}, content);
+
 const label = (x, y, text, anchor = 'middle', attributes = {}) =>
     svg('text', {x, y, 'text-anchor': anchor, ...attributes}, text);
 
@@ -39,10 +43,19 @@ const bottomAxis = (x, y, format, title) => [
 const polyline = (points, stroke, attributes = {}) =>
     svg('polyline', {class: 'line', points: points.join(' '), style: {stroke}, ...attributes});
 
+// The corners of a line that holds each row's value from its `start_s` to its `end_s`.
+const steps = (rows, x, y, valueOf) => rows.flatMap((row, i) => [row.start_s, row.end_s].map(
+    time => `${x(time).toFixed(1)},${y(valueOf(row, i)).toFixed(1)}`));
+
 const legend = series =>
     html('div', {class: 'legend'}, series.map(one => html('span', {}, swatch(one.colour), one.label)));
 
 const caption = (title, series = []) => html('div', {class: 'caption'}, html('h3', {}, title), legend(series));
+
+const palette = rows => rows.map(([key, label, name]) => ({key, label, colour: colour(name)}));
+
+// The entries of a palette that a row has values for.
+const partsOf = (row, series) => series.map(one => ({...one, value: row[one.key]})).filter(part => part.value != null);
 
 // One bar of `parts`, each with a label, value and colour. It is full at the value `full`.
 function bar(parts, full, format, size = '') {

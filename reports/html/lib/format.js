@@ -4,9 +4,10 @@ const MISSING = '\u2013';
 const orMissing = format => value => value == null || !isFinite(value) ? MISSING : format(value);
 
 const digits = orMissing(value => String(Number(value.toPrecision(3))));
-const whole = orMissing(value => Math.round(value).toLocaleString('en-US'));
+const whole = orMissing(new Intl.NumberFormat('en-US', {maximumFractionDigits: 0}).format);
 const percent = orMissing(value =>
     value > 0 && value < 0.05 ? '<0.1%' : `${value.toFixed(value > 0 && value < 9.95 ? 1 : 0)}%`);
+const signedPercent = orMissing(value => `${value > 0 ? '+' : value < 0 ? '\u2212' : ''}${Math.abs(value).toFixed(1)}%`);
 const hexadecimal = orMissing(value => value.toString(16).padStart(4, '0'));
 const counted = (count, noun, plural = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : plural}`;
 
@@ -22,18 +23,16 @@ const [seconds, watts, joules, bytesPerSecond, flopsPerSecond, hertz, short] =
 
 const clipped = (text, length) => text.length > length ? `${text.slice(0, Math.max(0, length - 1))}\u2026` : text;
 
-// A C++ function without its return type, namespaces, template arguments and parameters.
-function shortName(name) {
-    let bare = name;
-    for (let before; before !== bare;) [before, bare] = [bare, bare.replace(/<[^<>]*>|\([^()]*\)/g, '')];
-    return bare !== name && /^[\w:\s]+$/.test(bare) ? bare.trim().split(/\s|::/).pop() : name;
-}
-
 const baseName = path => path.split('/').pop();
+
+const titleOf = run =>
+    run.label ?? (run.trace ? baseName(run.trace.replace(/\/(kernelslist(\.g)?|(run|trace)\.log(\.\w+)?)?$/, '')) : `Run ${run.run_id}`);
 
 const sum = (rows, of) => rows.reduce((total, row) => total + (of(row) ?? 0), 0);
 const most = (rows, of) => rows.reduce((best, row) => Math.max(best, of(row) ?? -Infinity), -Infinity);
 const least = (rows, of) => -most(rows, row => of(row) == null ? null : -of(row));
+
+const rowWithMost = (rows, of) => rows.reduce((best, row) => of(row) > of(best) ? row : best);
 
 function groupsOf(rows, keyOf) {
     const groups = new Map();

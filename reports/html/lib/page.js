@@ -1,52 +1,68 @@
-// The page is a list of sections. Each file in sections/ adds its own, from the rows of the queries in data/.
+// A page is a list of cards. Each file in sections/ adds its own, from the rows of the queries in data/.
+
+// A result comes as its columns' names and then its rows. [N] stands for the N-th distinct text, counted from 0.
+function unpacked([columns, ...rows]) {
+    const texts = [];
+    return rows.map(values => {
+        const row = {};
+        values.forEach((value, i) => {
+            if (typeof value === 'string') texts.push(value);
+            row[columns[i]] = Array.isArray(value) ? texts[value[0]] : value;
+        });
+        return row;
+    });
+}
 
 // data.NAME is the result of data/NAME.sql: an array of rows.
 const data = Object.fromEntries([...document.querySelectorAll('script[data-name]')].map(
-    script => [script.dataset.name, JSON.parse(script.textContent)]));
-const run = {...data.run[0]};
-run.label ??= run.trace ? baseName(run.trace.replace(/\/(kernelslist(\.g)?|(run|trace)\.log(\.\w+)?)?$/, '')) : `Run ${run.run_id}`;
-const coreNoun = run.machine === 'nvidia' ? 'SM' : 'core';
-const isPulp = run.machine === 'pulp';
+    script => [script.dataset.name, unpacked(JSON.parse(script.textContent))]));
 
-// The distinct kernels by id, the longest first. Those that share a short name are numbered from the second on.
-const codes = new Map(), namesakes = new Map();
-for (const code of data.codes) {
-    const name = shortName(code.name), number = (namesakes.get(name) ?? 0) + 1;
-    namesakes.set(name, number);
-    codes.set(code.code_id, {...code, rank: codes.size, short: number > 1 ? `${name} (${number})` : name});
+const cards = [];
+
+// A card has an `id`, a `title`, its `order` on the page, and `draw(card)`, which returns its content, or nothing if it
+// has none just now. Optional: a `link` in the top bar, `half` the width, and `shown`.
+// `draw` reads `card.width`, and keeps what the reader has set in `card.state`. It may set `card.note`, add to
+// `card.controls`, and set `card.rows` to a function that gives the rows to save as CSV.
+function addCard(card) {
+    if (card.shown ?? true) cards.push({...card, state: {}, element: html('section', {id: card.id, class: card.half && 'half'})});
 }
 
-// The launch that stands for others: half of their time is spent in shorter ones. So a cold first launch seldom does.
-function typical(launches) {
-    let cycles = sum(launches, launch => launch.cycles) / 2;
-    return [...launches].sort((a, b) => a.cycles - b.cycles).find(launch => (cycles -= launch.cycles) <= 0);
+// Gives the card a drop-down list of choices, each with a `label`, and returns the one that is chosen.
+function chosenIn(card, choices) {
+    const index = card.state.choice ?? 0;
+    if (choices.length > 1) card.controls.push(dropDown(card.title, choices.map(choice => choice.label), index, choice => {
+        card.state.choice = choice;
+        drawCard(card);
+    }));
+    return choices[index];
 }
 
-const sections = [];
-
-// A section has an `id`, a `title`, its `order` on the page, and `draw(width, header)`, which returns its content and
-// may add controls to the header. Optional: a `note`, a `link` in the top bar, `half` the width, and `shown`.
-function addSection(section) {
-    if (section.shown ?? true) sections.push(section);
+function drawCard(card) {
+    const {element} = card, inputs = () => [...element.querySelectorAll('input, select, button')];
+    const focused = inputs().indexOf(document.activeElement), scrolled = element.querySelector('.scroll')?.scrollLeft;
+    Object.assign(card, {controls: [], note: null, rows: null});
+    const body = html('div', {}, card.draw(card) || soft('Nothing in what is chosen.'));
+    const header = html('header', {}, html('h2', {}, card.title), html('p', {}, card.note), card.controls, saveMenu(card, body));
+    element.replaceChildren(...card.title ? [header, body] : [body]);
+    if (scrolled) element.querySelector('.scroll')?.scrollTo(scrolled, 0);
+    inputs()[focused]?.focus({preventScroll: true});
 }
 
 function drawPage() {
-    const cards = sections.map(({id, half, title, note}) =>
-        html('section', {id, class: half && 'half'}, html('header', {}, html('h2', {}, title), html('p', {}, note))));
-    document.querySelector('main').replaceChildren(...cards);
-    const widths = cards.map(card => card.firstChild.clientWidth);
-    cards.forEach((card, i) => filled(card, {}, [sections[i].draw(widths[i], card.firstChild)]));
+    const scrolled = scrollY;
+    for (const card of cards) card.width = parseInt(getComputedStyle(card.element).width);
+    cards.forEach(drawCard);
+    scrollTo(0, scrolled);
 }
 
 addEventListener('DOMContentLoaded', () => {
-    sections.sort((a, b) => a.order - b.order);
-    document.title = `${run.label} \u00b7 warpwatt`;
-    document.querySelector('nav').append(
-        ...sections.filter(section => section.link).map(section => html('a', {href: `#${section.id}`}, section.link)));
-    drawPage();
-    let width = innerWidth;
-    addEventListener('resize', () => {
-        if (width !== innerWidth) drawPage();
-        width = innerWidth;
-    });
+    cards.sort((a, b) => a.order - b.order);
+    document.querySelector('#links').append(...cards.filter(card => card.link).map(card => html('a', {href: `#${card.id}`}, card.link)));
+    document.querySelector('main').append(...cards.map(card => card.element));
+    let width;
+    const fit = () => {
+        if (width !== (width = document.body.clientWidth)) drawPage();
+    };
+    fit();
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
 });

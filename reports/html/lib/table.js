@@ -1,10 +1,10 @@
-// A table that sorts by any column, filters by text, and draws one page of rows at a time.
+// A table that sorts by any column, filters by the text that it shows, and draws one page of rows at a time.
 
-// A column has a `title` and a `key`; optionally a `format` of the value or a `cell` made from the row, and a `style`:
-// "text" or "wide". `search` gives the text of a row that the filter looks in.
-function sortableTable(rows, allColumns, {sortBy, pageRows = 10, search}) {
+// A column has a `title` and a `key`. Optional: `text(row)` or a `format` of the value, a `cell(row, text)` that dresses
+// that text, a `note`, and a `style`: "text" or "wide".
+function sortableTable(card, rows, allColumns, {sortBy, pageRows = 10}) {
     const columns = allColumns.filter(column => rows.some(row => row[column.key] != null));
-    const state = {key: sortBy, descending: true, first: 0, filter: ''};
+    const state = card.state.table ??= {key: sortBy, descending: true, first: 0, filter: ''};
     const body = html('tbody'), position = soft('');
     const previous = html('button', {onclick: () => update({first: state.first - pageRows})}, 'Previous');
     const next = html('button', {onclick: () => update({first: state.first + pageRows})}, 'Next');
@@ -21,27 +21,36 @@ function sortableTable(rows, allColumns, {sortBy, pageRows = 10, search}) {
         return ((a > b) - (a < b)) * (state.descending ? -1 : 1);
     }
 
-    const cell = (row, column) => html('td', {class: column.style},
-        column.cell ? column.cell(row) : column.format ? column.format(row[column.key]) : row[column.key] ?? MISSING);
+    const textOf = (row, {key, text, format}) => String(text ? text(row) : format ? format(row[key]) : row[key] ?? MISSING);
+    const cell = (row, column) => html('td', {class: column.style}, (column.cell ?? ((_, text) => text))(row, textOf(row, column)));
+    let texts;
+
+    function found() {
+        const wanted = state.filter.trim().toLowerCase();
+        if (wanted) texts ??= rows.map(row => columns.map(column => textOf(row, column)).join('\n').toLowerCase());
+        return rows.filter((_, i) => !wanted || texts[i].includes(wanted)).sort(compare);
+    }
 
     function update(change) {
         Object.assign(state, change);
-        const found = rows.filter(row => !state.filter || search(row).toLowerCase().includes(state.filter));
-        const page = found.sort(compare).slice(state.first, state.first + pageRows), last = state.first + page.length;
+        const all = found();
+        if (state.first >= all.length) state.first = 0;
+        const page = all.slice(state.first, state.first + pageRows), last = state.first + page.length;
         body.replaceChildren(...page.map(row => html('tr', {}, columns.map(column => cell(row, column)))));
-        position.textContent = last ? `${whole(state.first + 1)} to ${whole(last)} of ${whole(found.length)}` : 'No match';
+        position.textContent = last ? `${whole(state.first + 1)} to ${whole(last)} of ${whole(all.length)}` : 'No match';
         previous.disabled = state.first === 0;
-        next.disabled = last === found.length;
+        next.disabled = last === all.length;
         columns.forEach((column, i) => {
             headers[i].ariaSort = column.key !== state.key ? null : state.descending ? 'descending' : 'ascending';
         });
     }
 
     update({});
-    const filter = search && html('input', {
-        type: 'search', placeholder: 'Filter', oninput: event => update({filter: event.target.value.toLowerCase(), first: 0}),
+    card.rows = () => found().map(row => Object.fromEntries(columns.map(({key}) => [key, row[key]])));
+    const filter = html('input', {
+        type: 'search', placeholder: 'Filter', value: state.filter, oninput: event => update({filter: event.target.value, first: 0}),
     });
-    return html('div', {},
+    return rows.length > 0 && [
         html('div', {class: 'scroll'}, html('table', {}, html('thead', {}, html('tr', {}, headers)), body)),
-        rows.length > pageRows && html('div', {class: 'pager'}, filter, position, previous, next));
+        (rows.length > pageRows || !!state.filter) && html('div', {class: 'pager'}, filter, position, previous, next)];
 }

@@ -1,2 +1,0 @@
--- As in the report of that name.
-{components}

@@ -1,2 +1,0 @@
--- As in the report `latency-histogram`.
-{latency-histogram}

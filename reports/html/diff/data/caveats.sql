@@ -1,0 +1,3 @@
+-- What the comparison must be read with.
+{pair_launches};
+{diff_caveats};

@@ -1,0 +1,2 @@
+-- As in the report.
+{diff/totals}

@@ -1,0 +1,2 @@
+-- What the sweep's results must be read with.
+SELECT caveat FROM ({sweep_caveats}) WHERE {in_sweep};
