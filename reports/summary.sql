@@ -30,6 +30,7 @@ SELECT printf('  region  %,d cycles, %s, %s and %s, without start-up code', cycl
               with_unit(seconds, 's'), with_unit(avg_w, 'W'), with_unit(energy_j, 'J'))
 FROM measured_summary WHERE (SELECT machine FROM runs WHERE run_id = :run) = 'pulp' AND run_id = :run AND regions;
 
+SELECT '  modules ' || group_concat(printable(module, 40), ', ') FROM run_modules WHERE run_id = :run;
 SELECT '  caveat  ' || caveat FROM ({run_caveats}) WHERE run_id = :run ORDER BY caveat_id;
 
 SELECT '', printf('  %-32s %6s %11s %6s %9s %9s', 'kernel', 'calls', 'cycles', 'IPC', 'power', 'energy');

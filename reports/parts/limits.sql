@@ -2,7 +2,7 @@
 -- 1. a resource is 60% busy; 2. half the SMs have no work; 3. the commonest stall, unless 60% of slots issue.
 -- A launch that takes half the time is named before it.
 WITH k AS MATERIALIZED (
-    SELECT kernel_id, 100.0 * launch_cycles / k.cycles AS launch_percent, sms, grid_x * grid_y * grid_z AS grid, machine,
+    SELECT kernel_id, 100.0 * launch_cycles / k.cycles AS launch_percent, sms, grid, machine,
            iif(machine = 'nvidia', 'SM', 'core') AS core,
            active_sm_cycles / working_cycles AS active_sms, 1.0 * resident_warp_cycles / active_sm_cycles AS warps,
            dram_busy_cycles / working_cycles / channels AS dram_use,
@@ -22,7 +22,7 @@ WITH k AS MATERIALIZED (
            1.0 * sm_cycles * schedulers_per_sm - stall_idle AS slots, k.warp_insts,
            stall_dram, stall_l2, stall_l1, stall_shared, stall_memory_pipe, stall_barrier, stall_fetch, stall_pipe,
            stall_int + stall_fp + coalesce(stall_fp64, 0) + coalesce(stall_sfu, 0) + coalesce(stall_tensor, 0) AS stall_result
-    FROM ({machine}) CROSS JOIN ({launches}) k
+    FROM ({machine}) CROSS JOIN ({judged}) k
 ), candidates(kernel_id, rank, limited_by, share, words) AS (
     SELECT kernel_id, 1, 'DRAM bandwidth', dram_use, 'of the data bus is in use' FROM k
     UNION ALL SELECT kernel_id, 1, 'L2 bandwidth', l2_use, 'of the peak rate' FROM k
@@ -49,7 +49,7 @@ WITH k AS MATERIALIZED (
     UNION ALL SELECT kernel_id, 3, 'execution pipes', stall_pipe / slots, 'find one busy' FROM k
     UNION ALL SELECT kernel_id, 3, 'dependencies', stall_result / slots, 'wait for an arithmetic result' FROM k
 ), winners AS (
-    SELECT kernel_id, rank, limited_by, min(100, round(100 * share)) AS percent, words, max(share - 1000 * rank)
+    SELECT kernel_id, rank, limited_by, min(iif(rank = 2, 99, 100), round(100 * share)) AS percent, words, max(share - 1000 * rank)
     FROM candidates WHERE share >= CASE rank WHEN 1 THEN 0.6 WHEN 2 THEN 0.5 ELSE 0 END GROUP BY kernel_id
 )
 SELECT kernel_id, iif(launch_percent >= 50, 'launch', limited_by) AS limited_by,

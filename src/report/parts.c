@@ -1,4 +1,4 @@
-/* Pastes shared SQL into a script. Two parts come from the table of counters rather than from files. */
+/* Pastes shared SQL into a script. Three parts come from the table of counters rather than from files. */
 #include "report/parts.h"
 
 #include "base/asset.h"
@@ -7,6 +7,12 @@
 #include <string.h>
 
 static void paste(FILE *out, const char *text, enum pasting pasting, bool is_part);
+
+static void print_counter_columns(FILE *out)
+{
+    for (unsigned i = 0; i < COUNTER_COUNT; i++)
+        fprintf(out, "%s%s", i ? ", " : "", counter_table[i].name);
+}
 
 static void print_counter_sums(FILE *out)
 {
@@ -35,6 +41,8 @@ static bool paste_part(FILE *out, const char *text, enum pasting pasting)
 
     if (part)
         paste(out, part->text, pasting, true);
+    else if (strcmp(name, "counter_columns") == 0)
+        print_counter_columns(out);
     else if (strcmp(name, "counter_sums") == 0)
         print_counter_sums(out);
     else if (strcmp(name, "counter_value") == 0)

@@ -92,8 +92,9 @@ static bool write_content(struct report *report, const struct definition *defini
     return script_add_functions(report->results, error) && check_kernel(report, error) &&
            (!reads_source(definition) || source_tables_make(report, error)) &&
            (!strstr(definition->script, "steady_states") || steady_table_make(report, error)) &&
-           (!strstr(definition->script, "short_names") || short_names_make(report, definition->form == FORM_PAGE, error)) &&
-           (definition->write ? definition->write(report, error) : script_run(report, &script, &report->output, error)) &&
+           (!strstr(definition->script, "short_names") || short_names_make(report, error)) &&
+           (definition->write ? definition->write(report, error)
+                              : script_run(report, &script, &report->output, error)) &&
            warn_of_caveats(report, definition, error);
 }
 
@@ -131,11 +132,12 @@ bool ww_report(ww_results *results, const char *name, const ww_report_options *o
     if (!catalog_find(name, &definition, error))
         return false;
     const char *baseline = report_parameter(&report, "baseline");
-    const bool written = check_options(&definition, report.options, output->stream, error) &&
-                         (baseline || !compares(&definition) || fail(error, "the report '%s' needs a baseline", name)) &&
-                         ww_results_find_run(results, report.options->run, &report.run_id, error) &&
-                         (!baseline || ww_results_find_run(results, baseline, &report.baseline_id, error)) &&
-                         write_to_output(&report, &definition, error);
+    const bool written =
+        check_options(&definition, report.options, output->stream, error) &&
+        (baseline || !compares(&definition) || fail(error, "the report '%s' needs a baseline", name)) &&
+        ww_results_find_run(results, report.options->run, &report.run_id, error) &&
+        (!baseline || ww_results_find_run(results, baseline, &report.baseline_id, error)) &&
+        write_to_output(&report, &definition, error);
     definition_free(&definition);
     return written;
 }

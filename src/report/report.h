@@ -29,6 +29,6 @@ bool source_tables_make(struct report *report, ww_error *error);
 bool steady_table_make(struct report *report, ww_error *error);
 
 /* Makes the temporary table short_names, of the codes of the run and its baseline. */
-bool short_names_make(struct report *report, bool for_page, ww_error *error);
+bool short_names_make(struct report *report, ww_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 #include "report/script.h"
 #include <string.h>
 
-enum { NAME_COLUMNS = 32, PAGE_NAME_COLUMNS = 48 };
+enum { NAME_COLUMNS = 32 };
 
 static bool set_short_names(ww_results *results, const char *const *names, size_t count, ww_error *error)
 {
@@ -19,9 +19,10 @@ static bool set_short_names(ww_results *results, const char *const *names, size_
     return sql_finish(results, update, error);
 }
 
-bool short_names_make(struct report *report, bool for_page, ww_error *error)
+bool short_names_make(struct report *report, ww_error *error)
 {
-    if (!script_read(report, "CREATE TEMP TABLE short_names AS SELECT *, '' AS short_name FROM ({code_names})", NULL, NULL, error))
+    if (!script_read(report, "CREATE TEMP TABLE short_names AS SELECT *, '' AS short_name FROM ({code_names})", NULL,
+                     NULL, error))
         return false;
     struct arena arena = {0};
     ARRAY(const char *) names = {0};
@@ -33,8 +34,7 @@ bool short_names_make(struct report *report, bool for_page, ww_error *error)
     }
     const bool made =
         sql_finish(report->results, rows, error) &&
-        ((copied && names_shorten(names.items, names.count, for_page ? PAGE_NAME_COLUMNS : NAME_COLUMNS, &arena)) ||
-         fail_memory(error)) &&
+        ((copied && names_shorten(names.items, names.count, NAME_COLUMNS, &arena)) || fail_memory(error)) &&
         set_short_names(report->results, names.items, names.count, error);
     array_free(&names);
     arena_free(&arena);

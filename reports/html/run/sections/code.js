@@ -2,7 +2,7 @@
 
 {
     const codeCell = (_, text) => html('div', {class: 'code clip', title: text}, text);
-    const nameColumn = (title, key) => ({title, key, style: 'text', text: row => clipped(row[key] ?? '', 48)});
+    const nameColumn = (title, key) => ({title, key, style: 'text', text: row => clipped(row[key] ?? '', 32)});
     const STALLS = SLOTS.filter(slot => slot.key !== 'issued' && slot.key !== 'idle');
     const accesses = {
         nvidia: ['Sectors', 'Per global or local request', 'shared memory'],

@@ -62,8 +62,8 @@
     function drawKey(columns, metric, top) {
         const shown = [...new Set(columns.map(column => column.code))].filter(Boolean);
         const ramp = chart(90, 9, {class: 'ramp'}, Array.from({length: 10}, (_, i) => svg('rect', {x: 9 * i, width: 9, height: 9, style: heat(i / 9)})));
-        return [shown.length > 2 && legend(shown.slice(0, 8).map(code => ({label: clipped(code.short_name, 48), colour: code.colour}))),
-            html('div', {class: 'caption'}, html('h3', {}, metric.label), columns.length === 1 && soft(`in ${titleOfColumn(columns[0])}`),
+        return [shown.length > 2 && legend(shown.slice(0, 12).map(code => ({label: code.short_name, colour: code.colour}))),
+            html('div', {class: 'caption'}, html('h3', {}, metric.label), columns.length === 1 && !isPulp && soft(`in ${titleOfColumn(columns[0])}`),
                 html('div', {class: 'legend'}, html('span', {}, metric.format(0)), ramp, html('span', {}, metric.format(top))))];
     }
 
@@ -75,7 +75,7 @@
         addCard({...section, half: true, shown: map.metrics.length > 0, draw(card) {
             const columns = chosenColumns(), cells = map.cells.filter(cell => columns.includes(cell.column));
             const metric = chosenIn(card, map.metrics), top = most(cells, cell => cell[metric.key]);
-            card.note = run.has_interval_units ? null : isPulp ? 'Over the whole program.' : 'Over the cycles after the launch.';
+            card.note = run.has_interval_units ? null : isPulp ? 'Over the whole program.' : 'After the launch.';
             card.rows = () => cells.map(({column_id, column, ...values}) => ({of: titleOfColumn(column), ...values}));
             return top > 0 && [(columns.length > 1 ? drawGrid : drawTiles)(map, columns, cells, metric, top, card.width), drawKey(columns, metric, top)];
         }});
@@ -88,7 +88,7 @@
     });
     addHeatMap({id: 'channels', order: 80, title: 'DRAM channels'}, {
         cells: data.channels.filter(cell => cell.busy_percent != null), units: run.channels, noun: 'Channel', metrics: [
-            ['busy_percent', 'Cycles with the data bus in use', value => `${digits(value)}%`],
-            ['row_hit_percent', 'Accesses that hit their row', percent], ['l2_read_hits', 'L2 read hits', short]],
+            ['busy_percent', 'Data bus, of its cycles', value => `${digits(value)}%`],
+            ['row_hit_percent', 'Row hits, of accesses', percent], ['l2_read_hits', 'L2 read hits', short]],
     });
 }

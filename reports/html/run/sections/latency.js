@@ -47,7 +47,7 @@
             card.note = 'Of the requests that left L1.';
             card.rows = () => [...means, ...buckets].map(row => ({...columns, ...row}));
             return means.length > 0 && [caption('Mean', STAGES), drawMeans(means), buckets.length > 0 &&
-                [caption(`Requests by cycles taken.${noteOfCodes()}`, KINDS), drawHistogram(buckets, card.width, 170)]];
+                [caption(`Requests by cycles taken${isPartOfCodes() ? ', in all launches of these kernels' : ''}`, KINDS), drawHistogram(buckets, card.width, 170)]];
         },
     });
 }

@@ -29,7 +29,7 @@
         return [
             svg('circle', {cx, cy, r, style: {fill: paint, fillOpacity: kernel.intensity ? 0.75 : 0, stroke: paint, strokeWidth: 1.5},
                 ...tooltip(describe)}),
-            hasRoom && label(cx + (onLeft ? -r - 4 : r + 4), cy + 4, clipped(kernel.short_name, 28), onLeft ? 'end' : 'start', {class: 'label'})];
+            hasRoom && label(cx + (onLeft ? -r - 4 : r + 4), cy + 4, kernel.short_name, onLeft ? 'end' : 'start', {class: 'label'})];
     }
 
     addCard({id: 'roofline', order: 40, title: 'Roofline', half: true, shown: ceilings.length > 0 && bandwidth > 0,
