@@ -11,4 +11,14 @@ typedef bool block_writer(void *context, struct held_block *block, ww_error *err
 /* Gives each block to `write`, and tells the listener how far the job is. */
 bool convert_blocks(struct open_launch *launch, block_writer *write, void *context, ww_error *error);
 
+/* Changes a trace's instructions, once all of them have been read. */
+struct code_editor {
+    void *context;
+    bool (*edit)(void *context, struct trace *trace, ww_error *error);
+};
+
+/* ww_trace_pack(), with an editor that may be NULL. */
+bool convert_pack(const char *trace_path, const char *packed_path, const struct code_editor *editor,
+                  const ww_listener *listener, ww_error *error);
+
 #endif

@@ -63,6 +63,7 @@ void launch_close_here(struct open_launch *launch)
     close_reader(launch);
     clusters_free(&launch->clusters);
     array_free(&launch->header);
+    array_free(&launch->survey);
     free(launch);
 }
 

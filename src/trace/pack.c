@@ -1,110 +1,54 @@
-/* Writes any SASS trace as one packed file: its launches, then its codes, then an index. */
+/* Writes any SASS trace as one packed file. */
 #include <warpwatt/trace.h>
 
 #include "trace/convert.h"
-#include "trace/packed/encoder.h"
-#include "trace/packed/instructions.h"
-#include <sys/stat.h>
+#include "trace/packed/packer.h"
 
-struct indexed_launch {
-    uint64_t length;
-    uint32_t code;
-};
-
-struct packer {
-    struct trace *trace;
-    struct frame_writer writer;
-    ARRAY(struct indexed_launch) launches;
-    ARRAY(uint64_t) code_lengths;
-};
-
-static bool write_block(void *context, struct held_block *block, ww_error *error)
+static bool write_block(void *encoder, struct held_block *block, ww_error *error)
 {
-    struct encoder *encoder = context;
-    if (!encode_block(encoder, block, error))
-        return false;
-    if (encoder->writer->has_failed)
-        *error = encoder->writer->error;
-    return !encoder->writer->has_failed;
+    return encode_block(encoder, block, error);
 }
 
-static bool write_launch(struct packer *packer, size_t index, ww_error *error)
+static bool write_launch(struct packer *packer, struct trace *trace, size_t index, ww_error *error)
 {
-    struct open_launch *launch = launch_open_here(packer->trace, index, error);
-    if (!launch)
-        return false;
-    const uint64_t start = packer->writer.position;
-    struct encoder encoder = {.writer = &packer->writer, .code = launch->code};
-    write_text(&packer->writer, launch->header.items, launch->header.count);
-    const bool written = convert_blocks(launch, write_block, &encoder, error);
-    encoder_finish(&encoder);
-    const struct indexed_launch indexed = {packer->writer.position - start, launch->code->id};
+    struct open_launch *launch = launch_open_here(trace, index, error);
+    const bool written = launch && packer_begin_launch(packer, &launch->launch, &launch->header, error) &&
+                         convert_blocks(launch, write_block, &packer->encoder, error) &&
+                         packer_end_launch(packer, error);
     launch_close_here(launch);
-    return written && (array_push(&packer->launches, indexed) || fail_memory(error));
+    return written;
 }
 
-static void write_index(struct packer *packer)
+static bool write_launches(struct packer *packer, struct trace *trace, ww_error *error)
 {
-    struct frame_writer *writer = &packer->writer;
-    write_text(writer, packer->trace->list.items, packer->trace->list.count);
-    write_number(writer, packer->code_lengths.count);
-    for (size_t i = 0; i < packer->launches.count; i++) {
-        write_number(writer, packer->launches.items[i].length);
-        write_number(writer, packer->launches.items[i].code);
-    }
-    for (size_t i = 0; i < packer->code_lengths.count; i++)
-        write_number(writer, packer->code_lengths.items[i]);
-}
-
-static bool write_trace(struct packer *packer, ww_error *error)
-{
-    const struct trace *trace = packer->trace;
-    struct frame_writer *writer = &packer->writer;
-    frame_writer_start(writer);
     for (size_t i = launch_from(trace, 0); i < trace->commands.count; i = launch_from(trace, i + 1))
-        if (!write_launch(packer, i, error))
+        if (!write_launch(packer, trace, i, error))
             return false;
-    for (size_t i = 0; i < trace->codes.by_id.count; i++) {
-        const uint64_t start = writer->position;
-        write_code(writer, trace->codes.by_id.items[i]);
-        if (!array_push(&packer->code_lengths, writer->position - start))
-            return fail_memory(error);
-    }
-    const uint64_t index_start = writer->position;
-    write_index(packer);
-    return frame_writer_finish(writer, index_start, error);
+    return true;
 }
 
-/* A slip such as `pack kernel-1.traceg -o kernel-1.traceg` must not cost anyone a file. */
-static bool check_replaceable(const char *path, ww_error *error)
+bool convert_pack(const char *trace_path, const char *packed_path, const struct code_editor *editor,
+                  const ww_listener *listener, ww_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
-        return true;
-    char magic[PACKED_MAGIC_BYTES] = "";
-    struct span file = span_of_path(path);
-    if (!span_open(&file, &file, error))
+    if (!packer_check_replaceable(packed_path, error))
         return false;
-    const bool is_packed =
-        span_read(&file, 0, magic, sizeof magic, error) && packed_format.recognises(magic, sizeof magic);
-    span_close(&file);
-    return is_packed ||
-           fail_at(error, path, 0, "this file exists and is not a packed trace; choose another name, or remove it");
+    struct trace *trace = convert_open(trace_path, listener, error);
+    ww_file *file = trace ? ww_file_create(packed_path, error) : NULL;
+    if (!file)
+        return trace_close(trace), false;
+    struct packer packer = {.writer = {.stream = ww_file_stream(file), .name = packed_path}};
+    frame_writer_start(&packer.writer);
+    const bool written = write_launches(&packer, trace, error) &&
+                         (!editor || editor->edit(editor->context, trace, error)) &&
+                         packer_finish(&packer, &trace->list, &trace->codes, error);
+    packer_free(&packer);
+    trace_close(trace);
+    if (!written)
+        ww_file_discard(file);
+    return written && ww_file_keep(file, error);
 }
 
 bool ww_trace_pack(const char *trace_path, const char *packed_path, const ww_listener *listener, ww_error *error)
 {
-    if (!check_replaceable(packed_path, error))
-        return false;
-    struct packer packer = {.trace = convert_open(trace_path, listener, error)};
-    ww_file *file = packer.trace ? ww_file_create(packed_path, error) : NULL;
-    packer.writer = (struct frame_writer){.stream = file ? ww_file_stream(file) : NULL, .name = packed_path};
-    const bool written = file && write_trace(&packer, error);
-    trace_close(packer.trace);
-    frame_writer_free(&packer.writer);
-    array_free(&packer.launches);
-    array_free(&packer.code_lengths);
-    if (!written)
-        ww_file_discard(file);
-    return written && ww_file_keep(file, error);
+    return convert_pack(trace_path, packed_path, NULL, listener, error);
 }

@@ -20,6 +20,7 @@ struct open_launch {
     size_t index; /* of its command */
     struct code *code;
     byte_array header; /* a SASS kernel's, as written */
+    byte_array survey; /* if the trace stores one */
     struct dialect dialect;
     void *state;     /* the reader's */
     bool is_drained; /* the reader has given its last block, and has been closed */

@@ -68,8 +68,8 @@ Test(pack, no_flipped_bit_changes_the_result)
 Test(pack, a_later_version_is_refused)
 {
     char *bytes = (char *)file_text(VERSION_1);
-    bytes[8] = 2;
-    assert_contains(refusal_of(scratch_bytes("new.wwt", bytes, file_size(VERSION_1))), "has format 2");
+    bytes[8] = 3;
+    assert_contains(refusal_of(scratch_bytes("new.wwt", bytes, file_size(VERSION_1))), "has format 3");
 }
 
 Test(pack, replaces_only_a_packed_trace)

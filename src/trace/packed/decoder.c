@@ -26,12 +26,6 @@ struct numbered_pattern {
     bool is_shared;
 };
 
-static bool out_of_memory(struct decoder *decoder)
-{
-    section_damaged(&decoder->section, "");
-    return fail_memory(&decoder->section.error);
-}
-
 static bool count_entry(struct decoder *decoder, uint32_t count)
 {
     decoder->table_bytes += table_entry_bytes(count);
@@ -63,7 +57,7 @@ static bool settle_pattern(struct decoder *decoder, struct numbered_pattern *num
     }
     if (builder->patterns.count + pattern_bytes(numbered->count) > MOST_STRETCH_PATTERN_BYTES)
         return section_damaged(&decoder->section, "a stretch has too many addresses");
-    return builder_hold_pattern(builder, operand) || out_of_memory(decoder);
+    return builder_hold_pattern(builder, operand) || section_out_of_memory(&decoder->section);
 }
 
 static uint32_t expect_operands(const struct instruction *instruction, struct step step,
@@ -109,7 +103,8 @@ static bool decode_new_path(struct decoder *decoder)
     if (!path.is_shared)
         path.steps = keep(decoder, steps, path.step_count * sizeof *steps);
     path.operands = keep(decoder, operands, path.operand_count * sizeof *operands);
-    return (path.steps && path.operands && array_push(&decoder->paths, path)) || out_of_memory(decoder);
+    return (path.steps && path.operands && array_push(&decoder->paths, path)) ||
+           section_out_of_memory(&decoder->section);
 }
 
 static bool decode_new_pattern(struct decoder *decoder)
@@ -119,7 +114,7 @@ static bool decode_new_pattern(struct decoder *decoder)
         return false;
     struct pattern *pattern = arena_allocate(&decoder->tables, 1, pattern_bytes(count));
     if (!pattern)
-        return out_of_memory(decoder);
+        return section_out_of_memory(&decoder->section);
     pattern->count = count;
     const uint32_t shift = read_up_to(&decoder->section, 63);
     uint64_t offset = 0;
@@ -128,7 +123,7 @@ static bool decode_new_pattern(struct decoder *decoder)
         pattern->offsets[i] = (int64_t)offset;
     }
     const struct numbered_pattern numbered = {pattern, count, OFFERS, false};
-    return array_push(&decoder->patterns, numbered) || out_of_memory(decoder);
+    return array_push(&decoder->patterns, numbered) || section_out_of_memory(&decoder->section);
 }
 
 static bool follows_rule(struct operand operand, uint32_t rule)
@@ -178,7 +173,7 @@ static bool decode_notes(struct decoder *decoder, struct stretch *stretch)
             return section_damaged(section, "a stretch has too many notes");
         if (decoder->launch->trace->options.keeps_notes &&
             !notes_append(notes, step, decoder->note.items, (uint32_t)decoder->note.count))
-            return out_of_memory(decoder);
+            return section_out_of_memory(&decoder->section);
     }
     if (notes->count)
         stretch->notes = (struct notes){notes->items, notes->items + notes->count};

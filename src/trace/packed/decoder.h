@@ -5,7 +5,7 @@
 #include "trace/packed/frames.h"
 #include "trace/packed/packed.h"
 
-/* Start with all zero but `section`, which stands after the launch's header. */
+/* Start with all zero but `section`, which stands at the launch's first block. */
 struct decoder {
     struct section section;
     struct open_launch *launch;

@@ -5,7 +5,7 @@ static void forget_tables(struct encoder *encoder)
 {
     intern_free(&encoder->paths);
     intern_free(&encoder->patterns);
-    encoder->table_bytes = 0;
+    encoder->shared_tags.count = encoder->table_bytes = 0;
 }
 
 static bool encode_path(struct encoder *encoder, const struct step *steps, uint32_t count)
@@ -34,10 +34,13 @@ static bool encode_path(struct encoder *encoder, const struct step *steps, uint3
 
 static bool encode_pattern(struct encoder *encoder, const struct pattern *pattern)
 {
+    if (pattern->id < encoder->shared_tags.count && encoder->shared_tags.items[pattern->id])
+        return write_number(encoder->writer, encoder->shared_tags.items[pattern->id]), true;
     const size_t known = encoder->patterns.keys.count;
     const uint32_t number = intern(&encoder->patterns, pattern->offsets, pattern->count * sizeof *pattern->offsets);
-    if (number == INTERN_NONE)
+    if (number == INTERN_NONE || !array_extend(&encoder->shared_tags, (size_t)pattern->id + 1))
         return false;
+    encoder->shared_tags.items[pattern->id] = pattern->id ? TAG_FIRST_PATTERN + number : 0;
     write_number(encoder->writer, number < known ? TAG_FIRST_PATTERN + number : TAG_NEW_PATTERN);
     if (number < known)
         return true;
@@ -58,7 +61,7 @@ static bool encode_operands(struct encoder *encoder, const struct stretch *stret
 {
     const struct operand *operand = stretch->operands;
     for (const struct step *step = stretch->steps; step < stretch->steps + stretch->step_count; step++)
-        for (uint32_t i = 0; i < code_instruction(encoder->code, step->instruction)->operand_count; i++, operand++) {
+        for (uint32_t i = 0; i < code_slot(encoder->code, step->instruction)->operand_count; i++, operand++) {
             if (!encode_pattern(encoder, operand->pattern))
                 return false;
             if (!operand->pattern->count)
@@ -80,21 +83,42 @@ static void encode_notes(struct frame_writer *writer, struct notes notes)
     write_number(writer, 0);
 }
 
+void encoder_begin_warp(struct encoder *encoder)
+{
+    surveyor_begin_warp(encoder->surveyor);
+    write_number(encoder->writer, true);
+}
+
+bool encode_stretch(struct encoder *encoder, const struct stretch *stretch, ww_error *error)
+{
+    if (encoder->table_bytes > FORGET_TABLES_BYTES) {
+        write_number(encoder->writer, TAG_FORGET);
+        forget_tables(encoder);
+    }
+    if (!encode_path(encoder, stretch->steps, stretch->step_count) || !encode_operands(encoder, stretch))
+        return fail_memory(error);
+    encode_notes(encoder->writer, stretch->notes);
+    surveyor_add_stretch(encoder->surveyor, stretch);
+    if (encoder->writer->has_failed)
+        *error = encoder->writer->error;
+    return !encoder->writer->has_failed;
+}
+
+void encoder_end_warp(struct encoder *encoder)
+{
+    write_number(encoder->writer, TAG_END_OF_WARP);
+}
+
 static bool encode_warp(struct encoder *encoder, struct held_block *block, uint32_t warp, ww_error *error)
 {
-    write_number(encoder->writer, block->warps[warp].is_listed);
     if (!block->warps[warp].is_listed)
-        return true;
+        return surveyor_begin_warp(encoder->surveyor), write_number(encoder->writer, false), true;
+    encoder_begin_warp(encoder);
     for (struct stretch stretch; block_next_stretch(block, warp, &stretch, error);) {
         if (!stretch.step_count)
-            return write_number(encoder->writer, TAG_END_OF_WARP), true;
-        if (encoder->table_bytes > FORGET_TABLES_BYTES) {
-            write_number(encoder->writer, TAG_FORGET);
-            forget_tables(encoder);
-        }
-        if (!encode_path(encoder, stretch.steps, stretch.step_count) || !encode_operands(encoder, &stretch))
-            return fail_memory(error);
-        encode_notes(encoder->writer, stretch.notes);
+            return encoder_end_warp(encoder), true;
+        if (!encode_stretch(encoder, &stretch, error))
+            return false;
     }
     return false;
 }
@@ -106,9 +130,10 @@ static void encode_move(struct frame_writer *writer, struct dimensions from, str
     write_signed(writer, (uint64_t)to.z - from.z);
 }
 
-bool encode_block(struct encoder *encoder, struct held_block *block, ww_error *error)
+bool encoder_begin_block(struct encoder *encoder, const struct block *block, const struct block_place *place,
+                         ww_error *error)
 {
-    const struct block_place *place = &block->place, *last = &encoder->last_place;
+    const struct block_place *last = &encoder->last_place;
     write_number(encoder->writer, place->names_cluster ? TAG_BLOCK_IN_CLUSTER : TAG_BLOCK);
     encode_move(encoder->writer, last->id, place->id);
     if (place->names_cluster) {
@@ -117,9 +142,14 @@ bool encode_block(struct encoder *encoder, struct held_block *block, ww_error *e
         write_number(encoder->writer, place->cluster_rank);
     }
     encoder->last_place = *place;
+    surveyor_begin_block(encoder->surveyor);
+    return array_extend(&encoder->last_bases, (size_t)block->instruction_count + 1) || fail_memory(error);
+}
 
-    if (!array_extend(&encoder->last_bases, (size_t)block->block.instruction_count + 1))
-        return fail_memory(error);
+bool encode_block(struct encoder *encoder, struct held_block *block, ww_error *error)
+{
+    if (!encoder_begin_block(encoder, &block->block, &block->place, error))
+        return false;
     for (uint32_t warp = 0; warp < block->block.warp_count; warp++)
         if (!encode_warp(encoder, block, warp, error))
             return false;
@@ -129,6 +159,12 @@ bool encode_block(struct encoder *encoder, struct held_block *block, ww_error *e
 void encoder_finish(struct encoder *encoder)
 {
     write_number(encoder->writer, TAG_NO_MORE_BLOCKS);
+    encoder_free(encoder);
+}
+
+void encoder_free(struct encoder *encoder)
+{
     forget_tables(encoder);
+    array_free(&encoder->shared_tags);
     array_free(&encoder->last_bases);
 }

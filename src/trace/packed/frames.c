@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 /* The first level that weighs matches against each other. Higher ones gain a few percent, and take twice as long. */
-enum { COMPRESSION_LEVEL = 16 };
+enum { THOROUGH_LEVEL = 16, HURRIED_LEVEL = 5 };
 
 static void write_to_file(struct frame_writer *writer, const void *bytes, size_t count)
 {
@@ -24,7 +24,8 @@ void frame_writer_start(struct frame_writer *writer)
         writer->has_failed = !fail_memory(&writer->error);
         return;
     }
-    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
+                           writer->is_hurried ? HURRIED_LEVEL : THOROUGH_LEVEL);
     ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
 }
 
@@ -53,12 +54,14 @@ void write_bytes(struct frame_writer *writer, const void *bytes, size_t count)
 
 void write_number(struct frame_writer *writer, uint64_t value)
 {
-    uint8_t bytes[MOST_NUMBER_BYTES];
-    size_t count = 0;
-    for (; value >= 0x80; value >>= 7)
-        bytes[count++] = (uint8_t)(value | 0x80);
-    bytes[count++] = (uint8_t)value;
-    write_bytes(writer, bytes, count);
+    if (writer->has_failed || writer->frame.count + MOST_NUMBER_BYTES >= FRAME_BYTES) {
+        uint8_t bytes[MOST_NUMBER_BYTES];
+        write_bytes(writer, bytes, encode_number(bytes, value));
+        return;
+    }
+    const size_t count = encode_number((uint8_t *)writer->frame.items + writer->frame.count, value);
+    writer->frame.count += count;
+    writer->position += count;
 }
 
 void write_signed(struct frame_writer *writer, uint64_t value)
@@ -113,10 +116,11 @@ static bool read_ends(struct frame_file *frames, ww_error *error)
         return false;
     if (memcmp(head.magic, PACKED_MAGIC, sizeof head.magic) != 0)
         return fail_at(error, frames->file.name, 0, "the packed trace has been compressed again; decompress it first");
-    if (le32toh(head.version) != PACKED_VERSION)
+    frames->version = le32toh(head.version);
+    if (!frames->version || frames->version > PACKED_VERSION)
         return fail_at(error, frames->file.name, 0,
-                       "the packed trace has format %u, and this warpwatt reads format %d; use a newer one",
-                       le32toh(head.version), PACKED_VERSION);
+                       "the packed trace has format %u, and this warpwatt reads up to format %d; use a newer one",
+                       frames->version, PACKED_VERSION);
     if (foot->checksum != checksum_of(foot))
         return fail_damaged(frames, "it has no index", error);
     *foot = (struct packed_foot){le64toh(foot->index_start), le64toh(foot->length), 0};
@@ -160,9 +164,9 @@ static bool holds(const struct cached_frame *frame, uint64_t number)
 static const char *frame_bytes(struct frame_file *frames, uint64_t number, ww_error *error)
 {
     struct cached_frame *frame = &frames->cached[0];
-    if (!holds(frame, number)) {
-        const struct cached_frame older = frames->cached[1];
-        frames->cached[1] = *frame;
+    for (size_t i = 1; i < COUNT_OF(frames->cached) && !holds(frame, number); i++) {
+        const struct cached_frame older = frames->cached[i];
+        frames->cached[i] = *frame;
         *frame = older;
     }
     if (holds(frame, number))
@@ -207,6 +211,12 @@ bool section_damaged(struct section *section, const char *cause)
     if (!section->has_failed)
         fail_damaged(section->frames, cause, &section->error);
     return stop(section);
+}
+
+bool section_out_of_memory(struct section *section)
+{
+    section_damaged(section, "");
+    return fail_memory(&section->error);
 }
 
 bool section_check(const struct section *section, ww_error *error)

@@ -10,7 +10,7 @@
 #define PACKED_MAGIC "\x89WWT\r\n\x1a\n"
 
 enum {
-    PACKED_VERSION = 1,
+    PACKED_VERSION = 2,
     PACKED_MAGIC_BYTES = sizeof PACKED_MAGIC - 1,
     FRAME_BYTES = 1 << 20,
     MOST_NUMBER_BYTES = 10,
@@ -37,10 +37,21 @@ static inline uint64_t unfold_sign(uint64_t folded)
     return folded >> 1 ^ -(folded & 1);
 }
 
-/* Writing. A failure is kept for frame_writer_finish(). Start with all zero but `stream` and `name`. */
+/* Gives the count of bytes, at most MOST_NUMBER_BYTES. */
+static inline size_t encode_number(uint8_t *bytes, uint64_t value)
+{
+    size_t count = 0;
+    for (; value >= 0x80; value >>= 7)
+        bytes[count++] = (uint8_t)(value | 0x80);
+    bytes[count++] = (uint8_t)value;
+    return count;
+}
+
+/* Writing. A failure is kept for frame_writer_finish(). Start with all zero but `stream`, `name` and `is_hurried`. */
 struct frame_writer {
     FILE *stream;
     const char *name;
+    bool is_hurried;   /* the file may be larger for being written faster */
     uint64_t position; /* in the string */
     byte_array frame, compressed;
     ZSTD_CCtx *compressor;
@@ -56,15 +67,16 @@ void write_text(struct frame_writer *writer, const void *bytes, size_t count); /
 bool frame_writer_finish(struct frame_writer *writer, uint64_t index_start, ww_error *error);
 void frame_writer_free(struct frame_writer *writer);
 
-/* Reading. A launch's frame and its code's are both kept. */
+/* Reading. The frames of a launch's entry, its code and its blocks are all kept. */
 struct frame_file {
     struct span file;
+    uint32_t version;
     struct packed_foot foot;
     ARRAY(uint64_t) offsets; /* of each frame's size in the file, and then of the foot */
     struct cached_frame {
         uint64_t number;
         byte_array bytes;
-    } cached[2]; /* the latest first */
+    } cached[3]; /* the latest first */
     byte_array compressed;
     ZSTD_DCtx *decompressor;
 };
@@ -89,6 +101,9 @@ void section_close(struct section *section);
 
 /* Marks the section as failed, unless it is already, and is false. */
 bool section_damaged(struct section *section, const char *cause);
+
+/* Likewise, for want of memory. */
+bool section_out_of_memory(struct section *section);
 
 /* False, with the cause, if the section has failed. */
 bool section_check(const struct section *section, ww_error *error);

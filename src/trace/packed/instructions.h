@@ -3,11 +3,13 @@
 #define TRACE_PACKED_INSTRUCTIONS_H
 
 #include "trace/code.h"
-#include "trace/packed/frames.h"
+#include "trace/packed/details.h"
 
-void write_code(struct frame_writer *writer, const struct code *code);
+/* False without memory. */
+bool write_code(struct frame_writer *writer, const struct code *code, struct written_files *files);
 
 /* The code must end up with exactly the section's instructions, in its order. */
-bool read_code(struct section *section, struct codes *codes, struct code *code, ww_error *error);
+bool read_code(struct section *section, struct codes *codes, struct code *code, const struct read_files *files,
+               ww_error *error);
 
 #endif

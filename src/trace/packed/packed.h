@@ -11,7 +11,14 @@ enum stretch_tag { TAG_END_OF_WARP, TAG_FORGET, TAG_NEW_PATH, TAG_FIRST_PATH };
 enum mask_tag { MASK_FULL, MASK_EMPTY, MASK_LAST_WRITTEN, MASK_WRITTEN, MASK_TAGS };
 enum pattern_tag { TAG_NEW_PATTERN, TAG_FIRST_PATTERN };
 
-enum instruction_flag { FLAG_CLOSES_GROUP = 1, FLAG_ADDRESSES = 2, FLAG_BULK = 4, FLAG_VALUE = 8, ALL_FLAGS = 15 };
+enum instruction_flag {
+    FLAG_CLOSES_GROUP = 1,
+    FLAG_ADDRESSES = 2,
+    FLAG_BULK = 4,
+    FLAG_VALUE = 8,
+    FLAG_DETAIL = 16,
+    ALL_FLAGS = 31
+};
 
 /* A launch numbers its paths and patterns. The writer forgets them all before a stretch once they pass the first size,
  * and a reader refuses more than the second. */
