@@ -1,9 +1,9 @@
 -- Mean power beside the lowest and highest sample period, with the components and counters of each
 WITH periods AS MATERIALIZED (
-    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id = coalesce(:kernel, kernel_id)
+    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
                    AND extreme = 'min' ORDER BY energy_j / seconds, kernel_id LIMIT 1)
     UNION ALL
-    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id = coalesce(:kernel, kernel_id)
+    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
                    AND extreme = 'max' ORDER BY energy_j / seconds DESC, kernel_id LIMIT 1)
 ),
 sums AS MATERIALIZED (

@@ -1,4 +1,5 @@
 -- Each SM's or core's work, divergence, main stall and dynamic energy
+{need_detail};
 SELECT sm, sum(blocks) AS blocks, sum(active_sm_cycles) AS active_cycles, sum(warp_insts) AS warp_insts,
        round(total(warp_insts) / sum(active_sm_cycles), 3) AS active_ipc,
        round(total(resident_warp_cycles) / sum(active_sm_cycles), 1) AS resident_warps,

@@ -9,3 +9,6 @@ UNION ALL
 SELECT printf('run %d has no totals of a measured region, so start-up code is compared too', run_id) FROM runs
 WHERE run_id IN (:baseline, :run) AND run_id NOT IN (SELECT run_id FROM region_totals)
   AND EXISTS (SELECT 1 FROM regions JOIN runs USING (run_id) WHERE run_id IN (:baseline, :run) AND machine = 'pulp')
+UNION ALL
+SELECT printf('the change in time, %+.2f%%, lies within the spread of %.2f%% that chance alone gives', time_percent, spread)
+FROM ({time_change}) WHERE abs(time_percent) <= spread

@@ -5,8 +5,7 @@ CREATE TEMP TABLE IF NOT EXISTS heat_parts AS
 WITH detailed AS MATERIALIZED (
     SELECT kernel_id, code_id, start_s, working_cycles, working_cycles * seconds / cycles AS working_s, count(*) OVER () AS launches,
            sum(seconds) OVER (PARTITION BY code_id) AS code_s
-    FROM ({launches}) k WHERE EXISTS (SELECT 1 FROM kernel_sms s WHERE (s.run_id, s.kernel_id) = (:run, k.kernel_id))
-                          AND NOT EXISTS (SELECT 1 FROM interval_sms WHERE run_id = :run)
+    FROM ({detailed}) WHERE NOT EXISTS (SELECT 1 FROM interval_sms WHERE run_id = :run)
 ), parts AS (
     SELECT iif(launches <= 96, row_number() OVER (), dense_rank() OVER (ORDER BY code_s DESC, code_id)) AS column_id,
            NULL AS start_cycle, kernel_id, code_id, start_s, working_s AS seconds, working_cycles AS cycles

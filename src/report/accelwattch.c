@@ -1,6 +1,7 @@
 /* AccelWattch's four files, in its layouts, so that scripts which read them keep working. */
 #include "power/accelwattch.h"
 #include "report/periods.h"
+#include "report/script.h"
 #include <locale.h>
 #include <math.h>
 #include <string.h>
@@ -181,7 +182,8 @@ static bool write_layout(struct report *report, const char *const queries[MOST_R
 
 #define EXTREMES(which)                                                                           \
     "SELECT k.kernel_id, 1, e.cycles, e.seconds, e.* FROM kernels k LEFT JOIN kernel_extremes e " \
-    "ON (e.run_id, e.kernel_id, extreme) = (?1, k.kernel_id, '" which "') WHERE k.run_id = ?1 ORDER BY 1"
+    "ON (e.run_id, e.kernel_id, extreme) = (?1, coalesce(reused_from, k.kernel_id), '" which      \
+    "') WHERE k.run_id = ?1 ORDER BY 1"
 
 bool accelwattch_write_report(struct report *report, ww_error *error)
 {
@@ -195,14 +197,25 @@ bool accelwattch_write_report(struct report *report, ww_error *error)
 static const char *const each_interval[MOST_READERS] = {
     "SELECT start_cycle, 1, cycles, seconds, * FROM intervals WHERE run_id = ?1 ORDER BY 1"};
 
+/* The rows of AccelWattch's traces have no time, so a reader takes them for equal. */
+static bool warn_of_widening(struct report *report, ww_error *error)
+{
+    return script_read(
+        report,
+        "SELECT warn('the intervals widen as this run goes on; `run --interval CYCLES` keeps them equal')"
+        " FROM runs JOIN intervals i USING (run_id) JOIN kernels k USING (run_id, kernel_id)"
+        " WHERE run_id = :run AND i.start_cycle = 0 AND i.cycles < min(interval_cycles, k.cycles) LIMIT 1",
+        NULL, NULL, error);
+}
+
 bool accelwattch_write_power_trace(struct report *report, ww_error *error)
 {
-    return write_layout(report, each_interval, print_power_trace, error);
+    return warn_of_widening(report, error) && write_layout(report, each_interval, print_power_trace, error);
 }
 
 bool accelwattch_write_metric_trace(struct report *report, ww_error *error)
 {
-    return write_layout(report, each_interval, print_metric_trace, error);
+    return warn_of_widening(report, error) && write_layout(report, each_interval, print_metric_trace, error);
 }
 
 bool accelwattch_write_steady_states(struct report *report, ww_error *error)

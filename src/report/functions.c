@@ -1,4 +1,5 @@
-/* The SQL functions that reports have: fail(message), printable(text [, columns]) and with_unit(value, unit). */
+/* The SQL functions that reports have: fail(message), warn(message), printable(text [, columns]) and with_unit(value,
+ * unit). */
 #include "base/numbers.h"
 #include "report/script.h"
 #include <stdlib.h>
@@ -9,6 +10,14 @@ static void call_fail(sqlite3_context *context, int count, sqlite3_value **value
     (void)count;
     const char *message = (const char *)sqlite3_value_text(values[0]);
     sqlite3_result_error(context, message ? message : "the report failed", -1);
+}
+
+static void call_warn(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    const ww_results *results = sqlite3_user_data(context);
+    if (sqlite3_value_text(values[0]))
+        notify_warning(results->listener, "%s", sqlite3_value_text(values[0]));
 }
 
 static void call_printable(sqlite3_context *context, int count, sqlite3_value **values)
@@ -54,12 +63,14 @@ bool script_add_functions(ww_results *results, ww_error *error)
         int arguments;
         void (*call)(sqlite3_context *context, int count, sqlite3_value **values);
     } functions[] = {{"fail", 1, call_fail},
+                     {"warn", 1, call_warn},
                      {"printable", 1, call_printable},
                      {"printable", 2, call_printable},
                      {"with_unit", 2, call_with_unit}};
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (sqlite3_create_function(results->db, functions[i].name, functions[i].arguments,
-                                    SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, functions[i].call, NULL, NULL) != SQLITE_OK)
+                                    SQLITE_UTF8 | SQLITE_DIRECTONLY, results, functions[i].call, NULL,
+                                    NULL) != SQLITE_OK)
             return sql_fail(results, error);
     return true;
 }

@@ -62,27 +62,19 @@ static bool check_kernel(const struct report *report, ww_error *error)
                          (long long)report->run_id, kernel);
 }
 
-static bool warn_of_rows(ww_results *results, sqlite3_stmt *rows, void *context, ww_error *error)
-{
-    (void)context;
-    while (sql_next(rows))
-        notify_warning(results->listener, "%s", sql_column_text(rows, 0));
-    return sqlite3_reset(rows) == SQLITE_OK || sql_fail(results, error);
-}
-
 /* The caveats of what the report is about: two runs, a sweep, or one run. Those that print them need no warning. */
 static bool warn_of_caveats(struct report *report, const struct definition *definition, ww_error *error)
 {
-    const char *sql = "SELECT printf('run %d: %s', run_id, caveat) FROM ({run_caveats})"
-                      " WHERE run_id IN (:baseline, :run) ORDER BY run_id, caveat_id";
+    const char *sql = "SELECT warn(printf('run %d: %s', run_id, caveat)) FROM (SELECT * FROM ({run_caveats})"
+                      " WHERE run_id IN (:baseline, :run) ORDER BY run_id, caveat_id LIMIT -1)";
     if (strcmp(definition->name, "summary") == 0 || strcmp(definition->name, "caveats") == 0)
         return true;
     if (compares(definition))
-        sql = "{pair_launches}; {diff_caveats}";
+        sql = "{pair_launches}; SELECT warn(caveat) FROM ({diff_caveats})";
     else if (strstr(definition->script, "sweep_plan") || strstr(definition->script, "sweep_points") ||
              strstr(definition->script, "sweep_kernels") || report_parameter(report, "sweep"))
-        sql = "{sweep_caveats}";
-    return script_read(report, sql, warn_of_rows, NULL, error);
+        sql = "SELECT warn(caveat) FROM ({sweep_caveats})";
+    return script_read(report, sql, NULL, NULL, error);
 }
 
 static bool write_content(struct report *report, const struct definition *definition, ww_error *error)

@@ -67,3 +67,43 @@ Test(report_caveats, the_summary_says_what_the_time_is_of_and_how_far_to_trust_i
     assert_contains(summary, "4,000 cycles, 4.00 us; launches take 13% of it\n");
     assert_contains(summary, "  alone   3.60 us and 166.0 uJ");
 }
+
+Test(report_caveats, a_change_within_the_spread_is_marked)
+{
+    fixture_copy_run();
+    fixture_change("UPDATE runs SET seconds = 4.04e-6, spread_percent = 2 WHERE run_id = 2;"
+                   "UPDATE runs SET point_key = run_id;"
+                   "INSERT INTO sweep_keys VALUES ('s', 'gpu.sms');"
+                   "INSERT INTO sweep_plan (sweep, point_key, design, trace_identity, options, settings_json)"
+                   " SELECT 's', run_id, run_id, 't', '', json_object('gpu.sms', run_id) FROM runs");
+    const struct outcome diff = WARPWATT("diff", "1", "2", "--db", fixture_path());
+    assert_contains(line_of(diff.out, 3), "within the spread");
+    assert_contains(diff.err, "+1.00%, lies within the spread of 2.00%");
+    assert_cell(REPORT_CSV("speedup"), 2, "within_spread", 1);
+    assert_cell(REPORT_CSV("sensitivity"), 2, "within_spread", 1);
+
+    fixture_change("UPDATE runs SET spread_percent = 0.5");
+    cr_assert_null(strstr(WARPWATT("diff", "1", "2", "--db", fixture_path()).err, "spread"));
+    cr_assert_str_eq(csv_cell(REPORT_CSV("speedup"), 2, "within_spread"), "0");
+}
+
+Test(report_caveats, reports_by_unit_say_how_many_launches_they_cover)
+{
+    fixture_change("INSERT INTO kernel_sms (run_id, kernel_id, sm) VALUES (1, 2, 0);"
+                   "INSERT INTO kernel_channels (run_id, kernel_id, channel, dram_busy_cycles) VALUES (1, 2, 0, 1500)");
+    assert_contains(TRY_REPORT("sms").err, "only the 1 of 2 launches");
+    assert_cell(REPORT_CSV("channels"), 1, "utilization_percent", 50);
+}
+
+Test(report_caveats, a_reused_launch_has_the_extremes_of_its_original)
+{
+    fixture_change(
+        "UPDATE kernels SET reused_from = 1 WHERE kernel_id = 2; DELETE FROM kernel_extremes WHERE kernel_id = 2");
+    assert_cell(REPORT_CSV("extremes", "--kernel", "2"), 3, "at_max_w", 30);
+}
+
+Test(report_caveats, a_trace_without_times_says_that_its_intervals_widen)
+{
+    fixture_change("UPDATE runs SET interval_cycles = 1000");
+    assert_contains(TRY_REPORT("accelwattch-power-trace").err, "widen");
+}

@@ -70,3 +70,14 @@ Test(report_samples, each_query_of_the_manual_has_rows)
     }
     cr_assert_eq(count, 10);
 }
+
+Test(report_samples, pulp_runs_are_compared_and_judged_by_their_measured_region)
+{
+    WARPWATT_OK("sweep", "traces/pulp-rows/trace.log", "--vary", "tcdm.banks=16,1", "--db", fixture_path());
+    const double ratio = sql_number(fixture_path(), "SELECT 1.0 * max(cycles) / min(cycles) FROM region_summary");
+    cr_assert_gt(ratio, 1.01 * sql_number(fixture_path(), "SELECT 1.0 * max(cycles) / min(cycles) FROM runs"));
+    assert_cell(REPORT_CSV("speedup"), 2, "speedup", 1 / ratio);
+    const char *csv = WARPWATT_OK("diff", "tcdm.banks=16", "tcdm.banks=1", "--db", fixture_path(), "--format", "csv");
+    assert_cell(csv, 1, "time_percent", round(1e4 * (ratio - 1)) / 100);
+    assert_contains(REPORT("summary"), "\n  region  ");
+}

@@ -21,6 +21,8 @@ const withUnit = unit => (value, precision = 3) => orMissing(() => {
 const [seconds, watts, joules, bytesPerSecond, flopsPerSecond, hertz, short] =
     ['s', 'W', 'J', 'B/s', 'FLOP/s', 'Hz', ''].map(withUnit);
 
+const squareMillimetres = orMissing(value => `${digits(value)} mm\u00b2`);
+
 const clipped = (text, length) => text.length > length ? `${text.slice(0, Math.max(0, length - 1))}\u2026` : text;
 
 const baseName = path => path.split('/').pop();

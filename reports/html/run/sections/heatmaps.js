@@ -75,7 +75,8 @@
         addCard({...section, half: true, shown: map.metrics.length > 0, draw(card) {
             const columns = chosenColumns(), cells = map.cells.filter(cell => columns.includes(cell.column));
             const metric = chosenIn(card, map.metrics), top = most(cells, cell => cell[metric.key]);
-            card.note = run.has_interval_units ? null : isPulp ? 'Over the whole program.' : 'After the launch.';
+            card.note = run.has_interval_units ? null : isPulp ? 'Over the whole program.' :
+                `After the launch${sum(allColumns, column => column.launches) < launches.size ? ', in the launches that were kept by SM' : ''}.`;
             card.rows = () => cells.map(({column_id, column, ...values}) => ({of: titleOfColumn(column), ...values}));
             return top > 0 && [(columns.length > 1 ? drawGrid : drawTiles)(map, columns, cells, metric, top, card.width), drawKey(columns, metric, top)];
         }});

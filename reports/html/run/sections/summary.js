@@ -8,6 +8,8 @@ addCard({id: 'summary', order: 0, link: 'Summary', draw() {
         html('div', {class: 'facts'},
             fact('Model', `${run.model}, ${counted(run.sms, coreNoun)} at ${hertz(run.cycles / run.seconds, 4)} (${run.time_trust})`),
             fact('Energies', `${run.energies} (${run.power_trust})`), fact('Trace', run.trace), fact('Run', run.run_id),
+            fact('Area', run.area_mm2 && squareMillimetres(run.area_mm2)),
+            fact('Spread of the time', run.spread_percent == null ? null : `${digits(run.spread_percent)}%`),
             run.profiler_s > 0 && fact('The whole run without a profiler',
                 `${seconds(run.seconds - run.profiler_s)}, ${joules(run.energy_j - run.profiler_j)}`)),
         caveatList(data.caveats),

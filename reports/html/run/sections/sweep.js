@@ -37,13 +37,15 @@
         const kin = groupsOf([...rows].sort((a, b) => lastKey(a).value - lastKey(b).value), row => lastKey(row).rest);
         const families = kin.length > 1 && kin.length <= 7 && kin.length < rows.length ?
             kin.map((members, i) => ({members, label: lastKey(members[0]).rest, colour: seriesColour(i < 4 ? i : i + 1)})) : [];
+        const smallest = least(rows, row => row.area_mm2), largest = most(rows, row => row.area_mm2), areasDiffer = smallest < largest;
         const at = row => [x(row.time), y(row.energy)];
-        const point = (row, r, paint) => dot(...at(row), r, paint,
-            () => [row.design, [['Time', time(row.time)], ['Energy', energy(row.energy)], ['Run', whole(row.run_id)]]]);
+        const point = (row, r, paint) => dot(...at(row), r * (areasDiffer ? 0.5 + (row.area_mm2 - smallest) / (largest - smallest) : 1), paint,
+            () => [row.design, [['Time', time(row.time)], ['Energy', energy(row.energy)], ['Area', squareMillimetres(row.area_mm2)], ['Run', whole(row.run_id)]]]);
         const marks = [['Fastest', 'blue', row => row.time], ['Least energy \u00d7 delay', 'violet', row => row.time * row.energy],
             ['Least energy', 'green', row => row.energy]].map(([title, name, cost]) => ({title, paint: colour(name), ...winner(front, rows, cost)}));
         return html('div', {}, caption('', [...families, {label: 'Pareto front', colour: colour('red')}]),
             chart(width, height, {}, leftAxis(x, y, energy), label(0, 10, 'Energy', 'start'),
+                areasDiffer && label(width, 10, `Dots grow with the area, from ${digits(smallest)} to ${squareMillimetres(largest)}`, 'end'),
                 bottomAxis(x, y, time, rows[0].run_id ? 'Time' : 'Time, against the baseline'),
                 families.map(family => [polyline(family.members.map(at), family.colour, {opacity: 0.4}),
                     family.members.map(row => point(row, 3, family.colour))]),
@@ -89,7 +91,7 @@
     }
 
     addCard({id: 'sweep', order: -40, link: 'Sweep', title: 'Time against energy', half: true, shown: data.sweep_trade.length > 0, draw(card) {
-        card.note = `${sweep.sweep}: ${whole(sweep.complete)} of ${counted(sweep.points, 'point')}${isPulp ? ', by their measured regions' : ''}`;
+        card.note = `${sweep.sweep}: ${whole(sweep.complete)} of ${counted(sweep.points, 'point')}${data.region.length ? ', by their measured regions' : ''}`;
         return [caveatList(data.sweep_caveats), drawTrade(chosenRows(card, data.sweep_trade, 'place', row => clipped(row.workload, 40)), card.width)];
     }});
 
@@ -102,6 +104,7 @@
             {title: 'Speed-up', key: 'speedup', format: ratio},
             {title: 'Energy', key: 'energy_ratio', format: ratio},
             {title: 'EDP', key: 'edp_ratio', format: ratio, note: 'Energy times delay'},
+            {title: 'Area', key: 'area_mm2', format: squareMillimetres},
         ], {sortBy: 'speedup', pageRows: 12});
     }});
 
@@ -113,7 +116,7 @@
         return [caption('', series), html('div', {style: {display: 'flex', flexWrap: 'wrap'}}, keys.map(rows =>
             drawLines(rows, 'value', series, {width: Math.floor(card.width / across), height: 280, title: rows[0].key, allRows: data.sweep_keys,
                 describe: row => [`${row.key}=${row.value}`,
-                    [['Time', times(row.time_ratio)], ['Energy', times(row.energy_ratio)], ['Pairs of points', whole(row.pairs)]]]})))];
+                    [['Time', times(row.time_ratio) + (row.within_spread ? ', within the spread' : '')], ['Energy', times(row.energy_ratio)], ['Pairs of points', whole(row.pairs)]]]})))];
     }});
 
     addCard({id: 'sweep-clocks', order: -10, title: 'Best clock', half: true, shown: data.sweep_clocks.length > 0, draw(card) {

@@ -14,7 +14,9 @@
             top: 100, scale: point => 100 / sum(SLOTS, slot => point[slot.key]), stack: SLOTS},
         {title: 'DRAM traffic', unit: 'bytes_per_s', height: 80, format: bytesPerSecond, scale: point => run.sector_bytes / point.seconds,
             stack: palette([['dram_reads', 'Reads', 'red'], ['dram_writes', 'Writes', 'wine']])},
-    ].slice(0, hasIntervals ? 4 : 1)
+        data.kernels.some(launch => launch.clock_mhz !== data.kernels[0].clock_mhz) &&
+            {title: 'Core clock', unit: 'hz', height: 80, format: hertz, scale: perSecond, stack: palette([['cycles', 'Clock', 'sky']])},
+    ].filter((track, i) => track && (hasIntervals || i === 0))
         .map(track => ({...track, stack: track.stack.filter(series => pieces.some(piece => piece[series.key] > 0))}))
         .filter(track => track.stack.length);
 
