@@ -93,20 +93,23 @@ static void summarize(struct ww_calibration *calibration, const struct fit *fit)
         summary->determined += fit->resolutions[i] >= least_resolution;
 }
 
-/* As "3.2% error on 5 measurements left out of the fit: saxpy, sgemm and 3 more". */
+/* As "3.2% error on 5 measurements left out of the fit: saxpy, sgemm, ...", by program if those are named. */
 static void describe_error(const struct ww_calibration *calibration, char *text, size_t size)
 {
-    enum { MOST_NAMED = 4 };
+    enum { MOST_NAMED = 6 };
     const ww_calibration_summary *summary = &calibration->summary;
     *text = '\0';
     if (summary->folds < 2)
         return;
     snprintf(text, size, "%.1f%% error on %zu measurements left out of the fit", 100 * summary->cross_validated_error,
              summary->measurements);
-    for (size_t i = 0; i < summary->measurements && i < MOST_NAMED; i++)
-        snprintf(text + strlen(text), size - strlen(text), "%s %.32s", i ? "," : ":", calibration->labels.items[i]);
-    if (summary->measurements > MOST_NAMED)
-        snprintf(text + strlen(text), size - strlen(text), " and %zu more", summary->measurements - MOST_NAMED);
+    const struct intern_table *programs = &calibration->program_names;
+    const size_t names = programs->keys.count ? programs->keys.count : summary->measurements;
+    for (size_t i = 0; i < names && i < MOST_NAMED; i++)
+        snprintf(text + strlen(text), size - strlen(text), "%s %.24s", i ? "," : ":",
+                 programs->keys.count ? programs->keys.items[i].bytes : calibration->labels.items[i]);
+    if (names > MOST_NAMED)
+        snprintf(text + strlen(text), size - strlen(text), " and %zu more", names - MOST_NAMED);
 }
 
 /* The fitted values are stated at the voltage of the measurements, if they share one. */

@@ -24,20 +24,49 @@ double energy_joules(const struct energies *energies, const struct energy *energ
     return value / (point->clock_mhz * 1e6) / (energy->kind == ENERGY_CHIP_POWER ? point->sizes.at[SIZE_SMS] : 1);
 }
 
+/* The built-in model that this one was made from, if there is one. */
+static bool load_shipped(const struct ww_model *model, struct ww_model *shipped)
+{
+    ww_error unused;
+    return asset_find("models/%s.ini", model->model_name) && model_load(shipped, model->model_name, &unused);
+}
+
+static bool differ_in_size(const struct ww_model *a, const struct ww_model *b)
+{
+    const struct sizes of_a = model_sizes(a), of_b = model_sizes(b);
+    for (enum size size = 0; size < SIZE_COUNT; size++)
+        if (of_a.at[size] != of_b.at[size])
+            return true;
+    return false;
+}
+
 /* Whether a built-in model has been changed in a way that its energies follow. */
 static bool is_altered(const struct ww_model *model)
 {
     struct ww_model shipped;
-    ww_error unused;
-    if (!asset_find("models/%s.ini", model->model_name) || !model_load(&shipped, model->model_name, &unused))
-        return false;
-    const struct sizes sizes = model_sizes(model), shipped_sizes = model_sizes(&shipped);
-    for (enum size size = 0; size < SIZE_COUNT; size++)
-        if (sizes.at[size] != shipped_sizes.at[size])
-            return true;
-    return model->sm_clock_gated_lanes != shipped.sm_clock_gated_lanes ||
-           model->power_activity != shipped.power_activity || strcmp(model->power_curve, shipped.power_curve) != 0 ||
-           model_dram_bytes_per_s(model) != model_dram_bytes_per_s(&shipped);
+    return load_shipped(model, &shipped) &&
+           (differ_in_size(model, &shipped) || model->sm_clock_gated_lanes != shipped.sm_clock_gated_lanes ||
+            model->power_activity != shipped.power_activity || strcmp(model->power_curve, shipped.power_curve) != 0 ||
+            model_dram_bytes_per_s(model) != model_dram_bytes_per_s(&shipped));
+}
+
+void energies_warn_of_what_they_ignore(const struct energies *energies, const struct ww_model *model,
+                                       const ww_listener *listener)
+{
+    bool follows_size = false, follows_data = false;
+    for (const struct energy *energy = energies->items; energy < energies->items + energies->count; energy++) {
+        follows_size |= energy->size_exponent > 0;
+        follows_data |= energy->data_share > 0;
+    }
+    struct ww_model shipped;
+    if (!follows_size && strcmp(energies->model, model->model_name) == 0 && load_shipped(model, &shipped) &&
+        differ_in_size(model, &shipped))
+        notify_warning(listener,
+                       "these energies are of %s as it is built, and do not follow the sizes that were changed; see "
+                       "grows_with in docs/power.md",
+                       model->model_name);
+    if (!follows_data && model->power_activity != 1)
+        notify_warning(listener, "power.activity changes nothing, since these energies have no data_share");
 }
 
 /* Measurements at any clock are at the curve's voltage, unless the set is stated at theirs. */

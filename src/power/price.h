@@ -40,6 +40,10 @@ bool price_list_make(struct price_list *list, const struct energies *energies, c
 bool price_list_for_kernel(struct price_list *list, const struct energies *energies, const struct ww_model *model,
                            const struct chip_record *chip, const struct kernel_record *kernel, ww_error *error);
 
+/* Warns if the model changes a size, or the activity, and no energy follows it. */
+void energies_warn_of_what_they_ignore(const struct energies *energies, const struct ww_model *model,
+                                       const ww_listener *listener);
+
 struct price {
     double total_j, dynamic_j;
 };

@@ -126,6 +126,7 @@ Test(calibration, rows_of_one_program_are_left_out_together)
 {
     calibrate("program,cycles,int_lanes,watts\na,1000,1e6,60\na,1000,5e6,110\nb,1000,3e6,80\nb,1000,8e6,150\n");
     cr_assert_eq(summary->folds, 2);
+    assert_contains(summary->measured_error, "on 4 measurements left out of the fit: a, b");
 }
 
 Test(calibration, a_fit_that_determines_no_energy_is_not_stored_as_validated)

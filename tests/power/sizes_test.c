@@ -65,6 +65,14 @@ Test(sizes, a_larger_cache_leaks_more_and_a_small_chip_draws_little)
     cr_assert_lt(kernel_watts(1), 15);
 }
 
+Test(sizes, energies_that_ignore_a_changed_size_or_activity_say_so)
+{
+    cr_assert_str_empty(RUN("EXIT", "--energies", "accelwattch-sim").err);
+    assert_contains(RUN("EXIT", "--energies", "accelwattch-sim", "--set", "l1.size_kib=256").err,
+                    "do not follow the sizes");
+    assert_contains(RUN("EXIT", "--energies", "accelwattch-sim", "--set", "power.activity=0.5").err, "no data_share");
+}
+
 Test(area, is_the_dies_as_shipped_and_unknown_without_one)
 {
     RUN_OK("EXIT", "--model", "gv100");

@@ -21,6 +21,7 @@ bool record_components(struct recorder *recorder, ww_error *error)
 {
     const struct energies *energies = recorder->run.energies;
     recorder->governor.energies = energies; /* with those of the modules, by now */
+    energies_warn_of_what_they_ignore(energies, recorder->run.model, recorder_price_listener(recorder));
     for (uint32_t i = 0; i < energies->component_count; i++)
         recorder->group_of_component[i] = group_named(recorder, energies->components[i].group);
     for (uint32_t i = 0; i < energies->component_count; i++)
