@@ -10,6 +10,10 @@
 WW_API bool ww_trace_pack(const char *trace_path, const char *packed_path, const ww_listener *listener,
                           ww_error *error);
 
+/* The same for a trace that may be cut short: it ends, with a warning, before the first launch that cannot be read. */
+WW_API bool ww_trace_pack_whole_kernels(const char *trace_path, const char *packed_path, const ww_listener *listener,
+                                        ww_error *error);
+
 /* Writes a SASS trace as plain grouped text with a kernelslist.g, into a folder that is made if need be. It replaces no
  * file, and leaves none behind if it fails. */
 WW_API bool ww_trace_unpack(const char *trace_path, const char *folder, const ww_listener *listener, ww_error *error);
@@ -28,6 +32,10 @@ typedef enum ww_contents_view {
 /* `kernels` chooses launches by position or name, as in "1,4-9,gemm"; NULL chooses all. */
 WW_API ww_contents *ww_contents_read(const char *trace_path, const char *kernels, const ww_listener *listener,
                                      ww_error *error);
+
+/* The same for a trace that may be cut short: it ends, with a warning, before the first launch that cannot be read. */
+WW_API ww_contents *ww_contents_read_whole_kernels(const char *trace_path, const char *kernels,
+                                                   const ww_listener *listener, ww_error *error);
 
 WW_API size_t ww_contents_row_count(const ww_contents *contents, ww_contents_view view);
 

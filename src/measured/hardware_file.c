@@ -137,8 +137,9 @@ static bool list_launches(struct hardware_file *file, struct trace *trace, const
         const struct dimensions grid = launch->grid, block = launch->block;
         const struct paired_launch listed = {
             .name = launch->name, .number = number, .shape = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}};
+        const bool is_selected = selection_matches(selection, position, launch);
         launch_close(launch);
-        if (selection_matches(selection, position, listed.name) && !array_push(&file->launches, listed))
+        if (is_selected && !array_push(&file->launches, listed))
             return fail_memory(error);
     }
     return true;

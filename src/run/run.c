@@ -183,8 +183,10 @@ static bool run_path(ww_results *results, const char *path, const ww_run_options
                      int64_t *run_id, ww_error *error)
 {
     const double start_s = wall_clock_s();
-    const struct trace_options reading = {
-        .read_ahead = options->threads > 1, .may_be_cut = options->keep_whole_kernels, .listener = options->listener};
+    const struct trace_options reading = {.read_ahead = options->threads > 1,
+                                          .may_be_cut = options->keep_whole_kernels,
+                                          .is_selective = options->kernels,
+                                          .listener = options->listener};
     struct trace *trace = trace_open(path, &reading, error);
     if (!trace)
         return false;

@@ -9,6 +9,7 @@
 
 struct executions {
     uint64_t warps, threads;
+    bool is_marker; /* and so never counted */
 };
 
 struct counted_code {
@@ -37,8 +38,10 @@ static struct tally *add_to(struct tallies *tallies, const char *name, size_t le
 
 static bool count_block(struct counted_code *code, struct block *block, struct tally *tally, ww_error *error)
 {
-    if (!array_extend(&code->instructions, block->instruction_count))
-        return fail_memory(error);
+    for (uint32_t i = (uint32_t)code->instructions.count; i < block->instruction_count; i++)
+        if (!array_push(&code->instructions,
+                        (struct executions){.is_marker = is_replay_marker(code_instruction(code->code, i))}))
+            return fail_memory(error);
     tally->blocks++;
     for (uint32_t warp = 0; warp < block->warp_count;) {
         struct warp_cursor cursor;
@@ -46,6 +49,8 @@ static bool count_block(struct counted_code *code, struct block *block, struct t
             return false;
         warp += cursor.step == cursor.end;
         for (; cursor.step != cursor.end; cursor.step++) {
+            if (code->instructions.items[cursor.step->instruction].is_marker)
+                continue;
             const uint32_t lanes = count_bits(cursor.step->mask);
             code->instructions.items[cursor.step->instruction].warps++;
             code->instructions.items[cursor.step->instruction].threads += lanes;
@@ -111,8 +116,8 @@ static bool count_commands(struct census *census, const struct selection *select
         if (command.kind == COMMAND_COPY || !selection_may_match(selection, ++position))
             continue;
         struct launch *launch = launch_open(census->trace, index, error);
-        const bool is_counted = launch && (!selection_matches(selection, position, launch->name) ||
-                                           count_launch(census, launch, index, error));
+        const bool is_counted =
+            launch && (!selection_matches(selection, position, launch) || count_launch(census, launch, index, error));
         launch_close(launch);
         if (!is_counted)
             return false;
@@ -222,11 +227,12 @@ static bool count_trace(ww_contents *contents, struct trace *trace, const struct
     return is_counted;
 }
 
-ww_contents *ww_contents_read(const char *trace_path, const char *kernels, const ww_listener *listener, ww_error *error)
+static ww_contents *read_contents(const char *trace_path, const char *kernels, struct trace_options options,
+                                  ww_error *error)
 {
+    options.is_selective = kernels;
     struct selection *selection = selection_parse(kernels, error);
-    struct trace *trace =
-        selection ? trace_open(trace_path, &(struct trace_options){.listener = listener}, error) : NULL;
+    struct trace *trace = selection ? trace_open(trace_path, &options, error) : NULL;
     ww_contents *contents = trace ? calloc(1, sizeof *contents) : NULL;
     const bool is_read = trace && (contents ? count_trace(contents, trace, selection, error) : fail_memory(error));
     trace_close(trace);
@@ -234,6 +240,18 @@ ww_contents *ww_contents_read(const char *trace_path, const char *kernels, const
     if (!is_read)
         ww_contents_free(contents);
     return is_read ? contents : NULL;
+}
+
+ww_contents *ww_contents_read(const char *trace_path, const char *kernels, const ww_listener *listener, ww_error *error)
+{
+    return read_contents(trace_path, kernels, (struct trace_options){.listener = listener}, error);
+}
+
+ww_contents *ww_contents_read_whole_kernels(const char *trace_path, const char *kernels, const ww_listener *listener,
+                                            ww_error *error)
+{
+    return read_contents(trace_path, kernels, (struct trace_options){.listener = listener, .drops_cut_kernels = true},
+                         error);
 }
 
 static void free_tallies(struct tallies *tallies)

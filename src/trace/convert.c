@@ -1,9 +1,10 @@
 /* What packing and unpacking share. */
 #include "trace/convert.h"
 
-struct trace *convert_open(const char *path, const ww_listener *listener, ww_error *error)
+struct trace *convert_open(const char *path, struct trace_options options, ww_error *error)
 {
-    struct trace *trace = trace_open(path, &(struct trace_options){.listener = listener, .keeps_notes = true}, error);
+    options.keeps_notes = true;
+    struct trace *trace = trace_open(path, &options, error);
     if (!trace || trace->summary.machine == MACHINE_NVIDIA)
         return trace;
     trace_close(trace);

@@ -4,7 +4,7 @@
 
 #include "trace/reader.h"
 
-struct trace *convert_open(const char *path, const ww_listener *listener, ww_error *error);
+struct trace *convert_open(const char *path, struct trace_options options, ww_error *error);
 
 typedef bool block_writer(void *context, struct held_block *block, ww_error *error);
 
@@ -19,6 +19,6 @@ struct code_editor {
 
 /* ww_trace_pack(), with an editor that may be NULL. */
 bool convert_pack(const char *trace_path, const char *packed_path, const struct code_editor *editor,
-                  const ww_listener *listener, ww_error *error);
+                  struct trace_options options, ww_error *error);
 
 #endif

@@ -1,6 +1,10 @@
 /* Opening a launch and handing out its blocks. */
 #include "trace/read_ahead.h"
 
+#include <inttypes.h>
+
+enum { MOST_INCOMPLETE_WARNINGS = 5 };
+
 bool launch_find_code(struct open_launch *launch, const char *name, size_t name_length, ww_error *error)
 {
     launch->code = codes_find(&launch->trace->codes, name, name_length, launch->launch.architecture);
@@ -79,6 +83,38 @@ struct launch *launch_open(struct trace *trace, size_t index, ww_error *error)
     return &launch->launch;
 }
 
+/* The text formats do not say where they end. A grouped file in which no warp exits was written so, and not cut. */
+static void check_whole(struct open_launch *open)
+{
+    struct trace *trace = open->trace;
+    const struct launch *launch = &open->launch;
+    const double grid_blocks = (double)launch->grid.x * launch->grid.y * launch->grid.z;
+    const bool lacks_blocks = (double)open->blocks < grid_blocks;
+    const bool lacks_ends = open->unended_warps && (open->exited_warps || open->is_raw);
+    open->is_incomplete = trace->summary.machine == MACHINE_NVIDIA && (lacks_blocks || lacks_ends);
+    if (!open->is_incomplete || open->index < trace->checked_commands)
+        return;
+    trace->checked_commands = open->index + 1;
+    if (++trace->incomplete_launches > MOST_INCOMPLETE_WARNINGS)
+        return;
+    const char *rest =
+        trace->incomplete_launches == MOST_INCOMPLETE_WARNINGS ? "; further such kernels are not named" : "";
+    if (lacks_blocks)
+        notify_warning(trace->options.listener,
+                       "%s: the kernel holds only %" PRIu64 " of its grid's %.0f blocks, so its results are partial%s",
+                       basename(launch->file), open->blocks, grid_blocks, rest);
+    else
+        notify_warning(trace->options.listener,
+                       "%s: the last instruction is no EXIT in %" PRIu64 " of the kernel's %" PRIu64 " warps, so its "
+                       "end is missing and its results are partial%s",
+                       basename(launch->file), open->unended_warps, open->unended_warps + open->exited_warps, rest);
+}
+
+bool launch_is_incomplete(const struct launch *launch)
+{
+    return ((const struct open_launch *)launch)->is_incomplete;
+}
+
 bool launch_next_block(struct launch *launch, struct block **block, ww_error *error)
 {
     struct open_launch *open = (struct open_launch *)launch;
@@ -88,6 +124,13 @@ bool launch_next_block(struct launch *launch, struct block **block, ww_error *er
     if (progress > open->progress)
         open->progress = progress;
     *block = (struct block *)held;
+    if (held) {
+        open->blocks++;
+        open->exited_warps += held->exited_warps;
+        open->unended_warps += held->unended_warps;
+    } else if (read) {
+        check_whole(open);
+    }
     return read;
 }
 

@@ -28,11 +28,11 @@ static bool write_launches(struct packer *packer, struct trace *trace, ww_error 
 }
 
 bool convert_pack(const char *trace_path, const char *packed_path, const struct code_editor *editor,
-                  const ww_listener *listener, ww_error *error)
+                  struct trace_options options, ww_error *error)
 {
     if (!packer_check_replaceable(packed_path, error))
         return false;
-    struct trace *trace = convert_open(trace_path, listener, error);
+    struct trace *trace = convert_open(trace_path, options, error);
     ww_file *file = trace ? ww_file_create(packed_path, error) : NULL;
     if (!file)
         return trace_close(trace), false;
@@ -50,5 +50,12 @@ bool convert_pack(const char *trace_path, const char *packed_path, const struct 
 
 bool ww_trace_pack(const char *trace_path, const char *packed_path, const ww_listener *listener, ww_error *error)
 {
-    return convert_pack(trace_path, packed_path, NULL, listener, error);
+    return convert_pack(trace_path, packed_path, NULL, (struct trace_options){.listener = listener}, error);
+}
+
+bool ww_trace_pack_whole_kernels(const char *trace_path, const char *packed_path, const ww_listener *listener,
+                                 ww_error *error)
+{
+    const struct trace_options options = {.listener = listener, .drops_cut_kernels = true};
+    return convert_pack(trace_path, packed_path, NULL, options, error);
 }

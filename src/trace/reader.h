@@ -27,6 +27,8 @@ struct open_launch {
     struct clusters clusters;
     struct launch_ahead *ahead;
     double progress;
+    bool is_raw, is_incomplete;
+    uint64_t blocks, exited_warps, unended_warps; /* that have been handed out */
 };
 
 /* Only one of a trace's functions runs at a time. Each `close` follows its `open`, even one that failed. */
@@ -65,6 +67,8 @@ struct trace {
     byte_array list; /* the command list as written, but with each file name cut to "kernel"; kept only with notes */
     struct codes codes;
     uint32_t numbered_codes;
+    uint32_t incomplete_launches; /* that the listener has been told of, */
+    size_t checked_commands;      /* all below this */
     struct block_store store;
     struct builder builder;
     struct read_ahead *ahead;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 struct range {
     uint64_t first, last;
@@ -15,6 +16,8 @@ struct range {
 struct selection {
     ARRAY(struct range) ranges;
     ARRAY(const char *) names;
+    bool names_gpu;
+    uint64_t gpu;
     struct arena arena;
 };
 
@@ -33,6 +36,15 @@ static bool add_range(struct selection *selection, const char *item, ww_error *e
     return array_push(&selection->ranges, range) || fail_memory(error);
 }
 
+static bool add_gpu(struct selection *selection, const char *number, ww_error *error)
+{
+    if (selection->names_gpu || !*number || number[strspn(number, "0123456789")])
+        return fail(error, "cannot choose the kernels of gpu=%s: give one GPU's number, as in gpu=0", number);
+    selection->names_gpu = true;
+    selection->gpu = strtoull(number, NULL, 10);
+    return true;
+}
+
 static bool add_item(struct selection *selection, const char *text, size_t length, ww_error *error)
 {
     while (length && *text == ' ')
@@ -44,6 +56,8 @@ static bool add_item(struct selection *selection, const char *text, size_t lengt
     const char *item = arena_copy(&selection->arena, text, length);
     if (item && strspn(item, "0123456789- ") == length)
         return add_range(selection, item, error);
+    if (item && strncasecmp(item, "gpu=", strlen("gpu=")) == 0)
+        return add_gpu(selection, item + strlen("gpu="), error);
     return (item && array_push(&selection->names, item)) || fail_memory(error);
 }
 
@@ -64,8 +78,12 @@ static bool add_items(struct selection *selection, const char *text, ww_error *e
             return false;
         text += length + (text[length] == ',');
     }
-    return selection->ranges.count || selection->names.count ||
-           fail(error, "the choice of kernels is empty; give numbers, ranges or parts of names, as in 1,4-9,gemm");
+    if (selection->ranges.count || selection->names.count)
+        return true;
+    return selection->names_gpu
+               ? add_range(selection, "1-", error)
+               : fail(error,
+                      "the choice of kernels is empty; give numbers, ranges or parts of names, as in 1,4-9,gemm");
 }
 
 struct selection *selection_parse(const char *text, ww_error *error)
@@ -96,8 +114,11 @@ static bool is_in_a_range(const struct selection *selection, uint64_t position)
     return false;
 }
 
-bool selection_matches(const struct selection *selection, uint64_t position, const char *name)
+bool selection_matches(const struct selection *selection, uint64_t position, const struct launch *launch)
 {
+    if (selection->names_gpu && launch->gpu != selection->gpu)
+        return false;
+    const char *name = launch->name;
     bool matches = is_in_a_range(selection, position);
     if (matches || !selection->names.count)
         return matches;

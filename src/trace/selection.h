@@ -2,7 +2,7 @@
 #ifndef TRACE_SELECTION_H
 #define TRACE_SELECTION_H
 
-#include <warpwatt/common.h>
+#include "trace/trace.h"
 
 struct selection;
 
@@ -11,7 +11,7 @@ struct selection *selection_parse(const char *text, ww_error *error);
 void selection_free(struct selection *selection);
 
 /* A part of a name is looked for in both its mangled and its demangled form. */
-bool selection_matches(const struct selection *selection, uint64_t position, const char *name);
+bool selection_matches(const struct selection *selection, uint64_t position, const struct launch *launch);
 
 /* Whether a launch at this position can match, whatever its name: if not, it need not be opened. */
 bool selection_may_match(const struct selection *selection, uint64_t position);

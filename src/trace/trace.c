@@ -4,6 +4,7 @@
 #include "trace/packed/packed.h"
 #include "trace/recording.h"
 #include "trace/sass/files.h"
+#include "trace/sass/list.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -72,6 +73,45 @@ static bool read_architecture(struct trace *trace, ww_error *error)
     return true;
 }
 
+static bool reads_to_its_end(struct trace *trace, size_t index, ww_error *error)
+{
+    struct open_launch *launch = launch_open_here(trace, index, error);
+    struct held_block *block;
+    bool is_read = launch;
+    while (is_read && (is_read = launch_read_here(launch, &block, error)) && block)
+        block_release(&block->block);
+    launch_close_here(launch);
+    return is_read;
+}
+
+/* `list` has a line for each command, and for each unknown one. */
+static void end_list_before(byte_array *list, size_t launch_number)
+{
+    for (size_t start = 0, end; start < list->count; start = end) {
+        const char *line = list->items + start;
+        end = (size_t)((const char *)rawmemchr(line, '\n') - list->items) + 1;
+        if (strncmp(line, LIST_LAUNCH "\n", strlen(LIST_LAUNCH "\n")) == 0 && launch_number-- == 0)
+            list->count = start;
+    }
+}
+
+static bool drop_cut_kernels(struct trace *trace, ww_error *error)
+{
+    size_t index = launch_from(trace, 0);
+    while (index < trace->commands.count && reads_to_its_end(trace, index, error))
+        index = launch_from(trace, index + 1);
+    if (index == trace->commands.count)
+        return true;
+    const uint32_t whole = trace->commands.items[index].launch_number;
+    if (!whole)
+        return false;
+    notify_warning(trace->options.listener, "%s; only the launches up to number %u are kept", error->message, whole);
+    trace->summary.command_count = trace->commands.count = index;
+    trace->summary.launch_count = whole;
+    end_list_before(&trace->list, whole);
+    return true;
+}
+
 struct trace *trace_open(const char *path, const struct trace_options *options, ww_error *error)
 {
     struct trace *trace = calloc(1, sizeof *trace);
@@ -80,9 +120,11 @@ struct trace *trace_open(const char *path, const struct trace_options *options, 
         return free(trace), fail_memory(error), NULL;
     if (options)
         trace->options = *options;
+    trace->options.may_be_cut |= trace->options.drops_cut_kernels;
     trace->builder.store = &trace->store;
     trace->store.spill.abandoned = &trace->abandoned;
-    if (!open_path(trace, own_path, error) || !read_architecture(trace, error))
+    if (!open_path(trace, own_path, error) || !read_architecture(trace, error) ||
+        (trace->options.drops_cut_kernels && !drop_cut_kernels(trace, error)))
         return trace_close(trace), NULL;
     if (trace->options.read_ahead)
         trace->ahead = read_ahead_start(trace);
@@ -115,6 +157,11 @@ bool trace_add_command(struct trace *trace, struct trace_command command, ww_err
     trace->summary.command_count++;
     trace->summary.launch_count += command.kind == COMMAND_LAUNCH;
     return true;
+}
+
+bool trace_is_incomplete(const struct trace *trace)
+{
+    return trace->incomplete_launches;
 }
 
 size_t launch_from(const struct trace *trace, size_t index)

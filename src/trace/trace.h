@@ -48,6 +48,7 @@ struct instruction {
     uint8_t operand_count;
 };
 
+/* The bytes are all that its mbarrier is credited with, those outside the tensor too. */
 enum bulk_value { BULK_MBARRIER, BULK_BYTES, BULK_MULTICAST_RANKS, BULK_VALUE_COUNT };
 
 /* The instructions that the launches of one kernel have shown so far. It lives as long as its trace. */
@@ -97,6 +98,7 @@ struct block {
     uint32_t cluster_rank, cluster_blocks;
     uint32_t warp_count;
     uint32_t instruction_count; /* every step's instruction is below this */
+    void *itinerary;            /* the replay's own, from malloc(); it is freed with the block */
 };
 
 /* Moves a warp's cursor to its next stretch, which is empty once the warp has ended. The old stretch may be gone.
@@ -105,6 +107,10 @@ bool block_advance_warp(struct block *block, uint32_t warp, struct warp_cursor *
 
 /* Whether another stretch follows the one that the warp was last given. */
 bool block_warp_has_more(const struct block *block, uint32_t warp);
+
+/* Shows `visit` each of a warp's stretches, before its cursor has been moved and without moving it. Either may fail. */
+typedef bool stretch_visitor(void *context, struct warp_cursor stretch, ww_error *error);
+bool block_preview_warp(struct block *block, uint32_t warp, stretch_visitor *visit, void *context, ww_error *error);
 
 /* Every block is released before its launch is closed. */
 void block_release(struct block *block);
@@ -120,6 +126,8 @@ struct launch {
     uint32_t registers;
     uint32_t architecture;
     uint32_t warp_lanes;
+    uint32_t gpu;          /* of the several that a program may use */
+    bool lists_idle_lanes; /* the addresses of a step with some lanes off may be those of other lanes */
     uint64_t stream;
     uint64_t shared_base, local_base;
     const char *range;        /* the NVTX ranges around it, as "outer/inner", or NULL; lives as long as the trace */
@@ -148,8 +156,10 @@ struct trace_summary {
 struct trace_options {
     bool read_ahead; /* read and decompress on a thread of its own */
     const ww_listener *listener;
-    bool may_be_cut;  /* where a list or tar file breaks off after a kernel, a launch follows that cannot be opened */
-    bool keeps_notes; /* remember how each line was written, so as to write it again */
+    bool may_be_cut;   /* where a list or tar file breaks off after a kernel, a launch follows that cannot be opened */
+    bool is_selective; /* the same, because only some launches are wanted */
+    bool drops_cut_kernels; /* reads all once, and ends the trace before the first launch that cannot be read */
+    bool keeps_notes;       /* remember how each line was written, so as to write it again */
 };
 
 struct trace;
@@ -173,6 +183,12 @@ void launch_close(struct launch *launch);
 
 /* Sets `*block` to NULL after the last. */
 bool launch_next_block(struct launch *launch, struct block **block, ww_error *error);
+
+/* Whether it has been read to its end, and lacks blocks or the ends of warps. The listener has then been told. */
+bool launch_is_incomplete(const struct launch *launch);
+
+/* Whether any launch has been found so. */
+bool trace_is_incomplete(const struct trace *trace);
 
 /* The share of the launch that has been handed out, from 0 to 1. */
 double launch_progress(const struct launch *launch);

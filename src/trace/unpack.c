@@ -136,7 +136,8 @@ static bool write_files(struct unpacker *unpacker, ww_error *error)
 
 bool ww_trace_unpack(const char *trace_path, const char *folder, const ww_listener *listener, ww_error *error)
 {
-    struct unpacker unpacker = {.trace = convert_open(trace_path, listener, error), .folder = folder};
+    struct unpacker unpacker = {.trace = convert_open(trace_path, (struct trace_options){.listener = listener}, error),
+                                .folder = folder};
     if (!unpacker.trace)
         return false;
     const bool made_folder = mkdir(folder, 0777) == 0;

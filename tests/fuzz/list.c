@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             !list_recognises(text, strlen(text)))
             abort();
         struct selection *selection = selection_parse(text, &error);
-        if (selection && selection_matches(selection, 3, "_Z5scalePf") && !selection_may_match(selection, 3))
+        if (selection && selection_matches(selection, 3, &(struct launch){.name = "_Z5scalePf"}) &&
+            !selection_may_match(selection, 3))
             abort();
         selection_free(selection);
     }

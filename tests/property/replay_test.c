@@ -254,6 +254,7 @@ Test(property, halving_the_window_moves_a_kernel_on_a_real_gpu_by_under_half_a_p
         struct workload workload;
         generate(&workload, seed, WELL_SYNCHRONIZED, 24);
         workload.options = (ww_run_options){.model = "gv100", .kernels = "1", .settings = workload.settings};
+        add_setting(&workload, "model.architecture=90");
         add_setting(&workload, "launch.latency_cycles=0");
         add_setting(&workload, seed % 2 ? "l1.miss_registers=16" : "l1.miss_registers=256");
         mean += effect_of_halving_the_window(&workload, seed) / seed_count(30);

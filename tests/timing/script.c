@@ -98,6 +98,16 @@ static void begin_part(struct writer *writer, enum level level, uint64_t repeats
     }
 }
 
+static bool is_global(const char *opcode)
+{
+    static const char *const starts[] = {"LDG",   "STG",   "LD.",  "ST.",  "LD ", "ST ",
+                                         "ATOM.", "ATOMG", "RED.", "REDG", "T",   "SU"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (strncmp(opcode, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 static void write_addresses(FILE *stream, const char *opcode, char *at, uint32_t lanes)
 {
     uint64_t bases[LANES];
@@ -105,6 +115,8 @@ static void write_addresses(FILE *stream, const char *opcode, char *at, uint32_t
     do
         bases[count++] = strtoull(at + 1, &at, 0);
     while (*at == ',');
+    for (uint32_t i = 0; i < count; i++)
+        bases[i] += is_global(opcode) && bases[i] < SCRIPT_GLOBAL_BASE ? SCRIPT_GLOBAL_BASE : 0;
     const int64_t stride = *at == '+' ? strtoll(at + 1, NULL, 0) : 0;
     fprintf(stream, " %d %d", strstr(opcode, ".128") ? 16 : strstr(opcode, ".64") ? 8 : 4, count == 1);
     if (count == 1)
@@ -151,7 +163,7 @@ static void write_statement(struct writer *writer, char *words)
     words += strspn(words, "x ");
     if (strncmp(words, "copy", 4) == 0) {
         end_part(writer, KERNEL);
-        const uint64_t address = strtoull(words + 4, &words, 0);
+        const uint64_t address = strtoull(words + 4, &words, 0) % SCRIPT_GLOBAL_BASE + SCRIPT_GLOBAL_BASE;
         fprintf(writer->list, "MemcpyHtoD,0x%016" PRIx64 ",%llu\n", address, strtoull(words, NULL, 0));
     } else if (strncmp(words, "kernel", 6) == 0) {
         begin_part(writer, KERNEL, repeats);

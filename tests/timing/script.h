@@ -17,6 +17,9 @@
 /* The GPU that scripts usually run on. */
 #define ROUND_MODEL "tests/timing/round.ini"
 
+/* No program can access address 0, so this is added to the small global addresses after "@" and "copy". */
+#define SCRIPT_GLOBAL_BASE 0x300000000000
+
 /* Where generic addresses reach shared and local memory. */
 #define SCRIPT_SHARED_BASE "0x7e0003000000"
 #define SCRIPT_LOCAL_BASE "0x7e0001000000"

@@ -28,7 +28,8 @@ static void check_case(const struct table *cases, size_t row)
     cr_expect(matches(cell(cases, row, "stderr"), outcome.err), "%s: %s", name, outcome.err);
     const char *counts = "";
     if (access(db, F_OK) == 0)
-        counts = sql_text(db, "SELECT warp_insts, thread_insts FROM run_summary WHERE status = 'complete'");
+        counts = sql_text(db, text_of("SELECT warp_insts, thread_insts FROM run_summary WHERE status = '%s'",
+                                      strcmp(name, "missing-blocks") ? "complete" : "partial"));
     if (outcome.status) {
         cr_expect_str_empty(counts, "%s", name);
         return;
@@ -62,4 +63,42 @@ Test(cases, the_kernels_before_a_cut_can_be_kept_as_a_partial_run)
         WARPWATT_OK("run", list, "--db", db, "--threads", threads, "--keep-whole-kernels");
         cr_assert_str_eq(sql_text(db, "SELECT status, warp_insts FROM run_summary"), "partial|56");
     }
+}
+
+Test(cases, the_kernels_before_a_cut_can_be_chosen_counted_and_packed)
+{
+    scratch_file("whole.traceg", file_text("tests/cases/clean/kernel-1.traceg"));
+    scratch_file("cut.traceg", file_text("tests/cases/cut-mid-line/kernel-1.traceg"));
+    const char *list = scratch_file("kernelslist.g", "whole.traceg\ncut.traceg\nwhole.traceg\nkernel-4.tra");
+    const char *db = scratch_path("results.db"), *packed_path = scratch_path("whole.wwt");
+    assert_contains(WARPWATT("info", list).err, "--keep-whole-kernels");
+    assert_contains(WARPWATT("run", list, "--db", db, "--kernels", "2").err, "--keep-whole-kernels");
+    assert_contains(WARPWATT_OK("info", list, "--keep-whole-kernels", "--show", "summary", "--format", "csv"),
+                    ",1,1,28,832,");
+    assert_contains(WARPWATT_OK("info", list, "--kernels", "1,3", "--show", "summary", "--format", "csv"),
+                    ",1,2,56,1664,");
+    WARPWATT_OK("run", list, "--db", db, "--kernels", "3");
+    assert_contains(WARPWATT("pack", list, "--keep-whole-kernels", "-o", packed_path).err, "up to number 1 are kept");
+    cr_assert_str_eq(meaning_of(packed_path), meaning_of(scratch_path("whole.traceg")));
+}
+
+Test(cases, a_kernel_that_lacks_blocks_is_partial_and_the_run_goes_on)
+{
+    scratch_file("few.traceg", file_text("tests/cases/missing-blocks/kernel-1.traceg"));
+    scratch_file("whole.traceg", file_text("tests/cases/clean/kernel-1.traceg"));
+    const char *list = scratch_file("kernelslist.g", "few.traceg\nwhole.traceg\n"), *db = scratch_path("results.db");
+    assert_contains(WARPWATT("run", list, "--db", db).err, "few.traceg: the kernel holds only 2 of its grid's");
+    cr_assert_str_eq(sql_text(db, "SELECT status, warp_insts FROM run_summary"), "partial|56");
+}
+
+Test(cases, kernels_of_two_gpus_are_refused_until_one_is_chosen)
+{
+    const char *kernel = file_text("tests/cases/clean/kernel-1.traceg"), *db = scratch_path("results.db");
+    scratch_file("a.traceg", text_of("-gpu id = 0\n%s", kernel));
+    scratch_file("b.traceg", text_of("-gpu id = 1\n%s", kernel));
+    const char *list = scratch_file("kernelslist.g", "a.traceg\nb.traceg\nb.traceg\n");
+    assert_contains(WARPWATT("run", list, "--db", scratch_path("refused.db")).err, "--kernels gpu=1");
+    WARPWATT_OK("run", list, "--db", db, "--kernels", "gpu=1");
+    WARPWATT_OK("run", list, "--db", db, "--kernels", "1-2,gpu=1");
+    cr_assert_str_eq(sql_text(db, "SELECT group_concat(warp_insts) FROM run_summary"), "56,28");
 }

@@ -15,7 +15,7 @@ Test(info, counts_launches_copies_and_the_mix)
     assert_contains(shown(CLEAN, "launches"), "1,0,2x1x1,64x1x1,16,0,2,28,832,scale");
     assert_contains(shown(CLEAN, "mix"), "global store,4,64,14.29");
     assert_contains(shown(CLEAN, "opcodes"), "LDG,4,128,14.29");
-    assert_contains(shown(HOPPER, "kernels"), "2,4,44,");
+    assert_contains(shown(HOPPER, "kernels"), "2,4,36,");
 }
 
 Test(info, counts_only_the_chosen_launches)
@@ -36,10 +36,11 @@ Test(selection, takes_positions_ranges_and_parts_of_either_name)
     ww_error error;
     struct selection *selection = selection_parse("2, 4-5,9-,pair<int, float>,5scale", &error);
     for (int position = 1; position <= 10; position++)
-        cr_assert_eq(selection_matches(selection, position, "k"), "-x-xx---xx"[position - 1] == 'x');
-    cr_assert(selection_matches(selection, 1, "_Z4pairIifEvv"));
-    cr_assert(selection_matches(selection, 1, "_Z5scalePf"));
-    cr_assert_not(selection_matches(selection, 1, "_Z4pairIiiEvv"));
+        cr_assert_eq(selection_matches(selection, position, &(struct launch){.name = "k"}),
+                     "-x-xx---xx"[position - 1] == 'x');
+    cr_assert(selection_matches(selection, 1, &(struct launch){.name = "_Z4pairIifEvv"}));
+    cr_assert(selection_matches(selection, 1, &(struct launch){.name = "_Z5scalePf"}));
+    cr_assert_not(selection_matches(selection, 1, &(struct launch){.name = "_Z4pairIiiEvv"}));
     selection_free(selection);
 }
 

@@ -108,6 +108,11 @@ Test(trace_kernel, a_cut_in_a_raw_trace_is_noticed)
 {
     assert_contains(refusal_of(raw_file("0 0 0 0 0000 00000003 0 ST 0 4 1 0x7f00 12")),
                     "kernel:8: the file ends inside");
-    assert_contains(warnings_of(raw_file("0 0 0 0 0000 00000003 0 NOP 0 0\n")), "kernel:8: the last instruction is no");
-    cr_assert_str_empty(warnings_of(raw_file("0 0 0 0 0000 00000003 0 EXIT 0 0")));
+    assert_contains(warnings_of(raw_file("0 0 0 0 0000 00000003 0 EXIT 0 0")), "only 1 of its grid's 8 blocks");
+    const char *lines = "";
+    for (int block = 0; block < 8; block++)
+        lines = text_of("%s%d %d 0 0 " EXIT_LINE, lines, block % 4, block / 4);
+    cr_assert_str_empty(warnings_of(raw_file(lines)));
+    assert_contains(warnings_of(raw_file(text_of("0 0 0 1 0000 00000003 0 NOP 0 0\n%s", lines))),
+                    "no EXIT in 1 of the kernel's 9 warps");
 }

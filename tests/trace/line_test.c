@@ -66,7 +66,7 @@ Test(trace_line, a_bulk_copy_has_transfers_an_mbarrier_bytes_and_ranks)
                    "0000 00000001 0 UTMALDG.2D 0 64 0x400 1 0x3 128 0 4 0x1000 2 64 0 0 NoVal\n"
                    "0010 00000001 0 UTMASTG.2D 0 32 0x0 0 64 32 3 3 0x20 0x60 0 0 NoVal\n"
                    "0020 00000000 0 UTMALDG.2D 0 0 0x0 0 0 0 4 0x0 0 0 0 NoVal\n",
-                   "0 1 UTMALDG.2D w64 [1000 1040] [400 80 3]\n10 1 UTMASTG.2D w32 [20 60] [0 40 0]\n"
+                   "0 1 UTMALDG.2D w64 [1000 1040] [400 80 3]\n10 1 UTMASTG.2D w32 [20 60] [0 60 0]\n"
                    "20 0 UTMALDG.2D [] [0 0 0]\n");
 }
 

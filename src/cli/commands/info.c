@@ -31,7 +31,8 @@ static bool info(struct call *call, ww_error *error)
     if (!call_output(call, &output, error))
         return false;
     ww_contents *contents =
-        ww_contents_read(call->operands.items[0], option_text(call, "kernels"), terminal_listener(), error);
+        (option_given(call, "keep-whole-kernels") ? ww_contents_read_whole_kernels : ww_contents_read)(
+            call->operands.items[0], option_text(call, "kernels"), terminal_listener(), error);
     if (!contents)
         return false;
     terminal_clear();
@@ -62,6 +63,8 @@ const struct command info_command = {
         (const struct command_option[]){
             {.name = "show", .value = "summary|kernels|launches|mix|opcodes", .help = "Print all of this one table"},
             {.name = "kernels", .value = "SELECTION", .help = "Only these launches: numbers, ranges or parts of names"},
+            {.name = "keep-whole-kernels",
+             .help = "If the trace is cut short, count the launches before the first broken one"},
             OPTION_FORMAT,
             OPTION_OUTPUT,
             {0},

@@ -4,7 +4,8 @@
 
 static bool pack(struct call *call, ww_error *error)
 {
-    return ww_trace_pack(call->operands.items[0], option_text(call, "output"), terminal_listener(), error);
+    return (option_given(call, "keep-whole-kernels") ? ww_trace_pack_whole_kernels : ww_trace_pack)(
+        call->operands.items[0], option_text(call, "output"), terminal_listener(), error);
 }
 
 const struct command pack_command = {
@@ -19,6 +20,8 @@ const struct command pack_command = {
     .options =
         (const struct command_option[]){
             {.name = "output", .letter = 'o', .value = "FILE", .required = true, .help = "The packed file to write"},
+            {.name = "keep-whole-kernels",
+             .help = "If the trace is cut short, pack the launches before the first broken one"},
             {0},
         },
     .run = pack,

@@ -3,6 +3,7 @@
 #define TIMING_GPU_CHIP_H
 
 #include "base/pool.h"
+#include "timing/gpu/intake.h"
 #include "timing/gpu/launch_queue.h"
 #include "timing/modules/instance.h"
 #include "timing/sm/sm.h"
@@ -29,6 +30,7 @@ struct kernel {
     bool has_ended, is_partial;
 
     /* Dispatch. It gives each of its SMs a block in turn until they are full, and then fills vacancies. */
+    struct intake intake;
     struct block *next_blocks[MOST_CLUSTER_BLOCKS]; /* a whole cluster; none once all are handed out */
     uint32_t next_count;
     ARRAY(struct sm *) sms;
@@ -100,6 +102,8 @@ bool dispatch_begin_kernel(struct chip *chip, struct kernel *kernel, ww_error *e
 bool dispatch_blocks(struct chip *chip, struct kernel *kernel, ww_error *error);
 /* Takes back ended blocks and drained SMs, and sees whether the kernel has ended. */
 bool dispatch_retire(struct chip *chip, struct kernel *kernel, ww_error *error);
+/* Whether another of its blocks will start though no running one ends. */
+bool dispatch_has_room(const struct chip *chip, const struct kernel *kernel);
 void dispatch_drop_blocks(struct kernel *kernel);
 
 /* window.c: runs from `chip->cycle` to `chip->until`. */
@@ -114,7 +118,7 @@ void sampling_settle_sm(struct chip *chip, struct kernel *kernel, struct sm *sm,
 bool sampling_report(struct chip *chip, uint64_t start, uint64_t end, ww_error *error);
 bool sampling_report_kernel(struct chip *chip, struct kernel *kernel, uint64_t end, ww_error *error);
 
-/* deadlock.c: fails if no resident warp can ever issue again. Nothing may be in flight. */
+/* deadlock.c: if no resident warp can ever issue again, ends some waits or fails. Nothing may be in flight. */
 bool deadlock_check(const struct chip *chip, ww_error *error);
 
 #endif

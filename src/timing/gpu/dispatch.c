@@ -37,7 +37,7 @@ static bool read_next_blocks(struct chip *chip, struct kernel *kernel, ww_error 
 {
     for (uint32_t wanted = 1; kernel->next_count < wanted;) {
         struct block *block;
-        if (!launch_next_block(kernel->queued.launch, &block, error))
+        if (!intake_next_block(&kernel->intake, &block, error))
             return false;
         if (!block)
             break;
@@ -45,11 +45,9 @@ static bool read_next_blocks(struct chip *chip, struct kernel *kernel, ww_error 
         wanted = kernel->next_blocks[0]->in_cluster
                      ? min_u32(kernel->next_blocks[0]->cluster_blocks, MOST_CLUSTER_BLOCKS)
                      : 1;
-        struct program *program = kernel->on_sm.program;
-        if (block->instruction_count > program->op_count &&
-            !(program_extend(&chip->decoder, program, block->instruction_count) && follow_programs(chip)))
-            return fail_memory(error);
     }
+    if (chip->decoder.sites.count > chip->workers->site_store.count && !follow_programs(chip))
+        return fail_memory(error);
     if (kernel->next_count > (uint64_t)chip->model->gpu_sms * kernel->record.blocks_per_sm)
         return fail_at(error, kernel->queued.launch->file, 0,
                        "a cluster of %u blocks does not fit on %s, which holds %u", kernel->next_count,
@@ -67,7 +65,9 @@ bool dispatch_begin_kernel(struct chip *chip, struct kernel *kernel, ww_error *e
 {
     kernel->vacancies.count = kernel->vacancies_filled = 0;
     kernel->first_round_blocks = kernel->turn = 0;
-    return read_next_blocks(chip, kernel, error);
+    return intake_open(&kernel->intake, kernel->queued.launch, kernel->on_sm.program,
+                       (uint64_t)chip->model->gpu_sms * kernel->record.blocks_per_sm, error) &&
+           read_next_blocks(chip, kernel, error);
 }
 
 /* The first SM of every crossbar port comes before the second of any. */
@@ -174,6 +174,11 @@ static uint64_t room_cycle(const struct chip *chip, const struct kernel *kernel)
         return earliest;
     const size_t last = kernel->vacancies_filled + kernel->next_count - room - 1;
     return last < kernel->vacancies.count ? max_u64(earliest, kernel->vacancies.items[last].cycle) : NEVER;
+}
+
+bool dispatch_has_room(const struct chip *chip, const struct kernel *kernel)
+{
+    return kernel->next_count && room_cycle(chip, kernel) != NEVER;
 }
 
 bool dispatch_blocks(struct chip *chip, struct kernel *kernel, ww_error *error)

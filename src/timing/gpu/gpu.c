@@ -48,6 +48,7 @@ static bool chip_create(struct chip *chip, ww_error *error)
 static void close_kernel(struct kernel *kernel)
 {
     dispatch_drop_blocks(kernel);
+    intake_close(&kernel->intake);
     launch_close(kernel->queued.launch);
     kernel->queued.launch = NULL;
 }
@@ -259,7 +260,7 @@ bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct 
     is_done = is_done && OBSERVE(observer, chip, &record, error) && run_kernels(&chip, error) &&
               tally_report_profile(&chip.decoder, chip.workers, chip.worker_count, observer, error);
     result->cycles = result->reported_cycles = chip.cycle - chip.hidden_cycles;
-    result->partial = chip.is_partial || chip.queue.is_cut_short;
+    result->partial = chip.is_partial || chip.queue.is_cut_short || trace_is_incomplete(trace);
     chip_destroy(&chip);
     return is_done;
 }

@@ -18,7 +18,7 @@ static bool find_last_selected(struct launch_queue *queue, ww_error *error)
             struct launch *launch = launch_open(queue->trace, command, error);
             if (!launch)
                 return queue->options->keep_whole_kernels; /* the run then ends before it */
-            const bool matches = selection_matches(queue->selection, queue->last_position, launch->name);
+            const bool matches = selection_matches(queue->selection, queue->last_position, launch);
             launch_close(launch);
             if (matches)
                 return true;
@@ -78,7 +78,7 @@ static bool enqueue(struct launch_queue *queue, size_t command, ww_error *error)
     struct launch *launch = launch_open(queue->trace, command, error);
     if (!launch)
         return false;
-    const bool is_observed = selection_matches(queue->selection, queue->position, launch->name);
+    const bool is_observed = selection_matches(queue->selection, queue->position, launch);
     queue->observed_count += is_observed;
     if (is_observed || warms)
         queue->waiting[queue->waiting_count++] =

@@ -29,7 +29,7 @@ static bool chosen_carveout(const struct ww_model *model, const struct launch *l
         struct selection *selection = selection_parse(pair, error);
         if (!selection)
             return false;
-        if (selection_matches(selection, position, launch->name))
+        if (selection_matches(selection, position, launch))
             *bytes = min_u64(kib, UINT32_MAX) * 1024;
         selection_free(selection);
     }

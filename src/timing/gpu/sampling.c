@@ -173,7 +173,7 @@ bool sampling_report_kernel(struct chip *chip, struct kernel *kernel, uint64_t e
     struct kernel_end_record record = {
         .kernel_id = kernel->record.kernel_id,
         .cycles = end - kernel->start_cycle,
-        .partial = kernel->is_partial,
+        .partial = kernel->is_partial || launch_is_incomplete(kernel->queued.launch),
         .units = list_units(chip, &kernel->sm_totals, &kernel->channel_totals, end - kernel->start_cycle),
     };
     memory_collect_latencies(chip->memory, kernel->on_sm.slot, &record);

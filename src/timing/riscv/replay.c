@@ -160,7 +160,7 @@ static bool run_command(struct walk *walk, size_t index, ww_error *error)
     struct launch *launch = launch_open(walk->trace, index, error);
     if (!launch)
         return false;
-    const bool ran = !selection_matches(walk->selection, index + 1, launch->name) || run_launch(walk, launch, error);
+    const bool ran = !selection_matches(walk->selection, index + 1, launch) || run_launch(walk, launch, error);
     while (walk->blocks.count)
         block_release(walk->blocks.items[--walk->blocks.count]);
     launch_close(launch);

@@ -35,23 +35,42 @@ static void open_if_complete(struct sm *sm, struct resident_block *block, uint32
     release_all(sm, &barrier->held, complete + sm->model->sm_barrier_latency_cycles);
 }
 
+/* Only tracers that record both immediates tell barriers apart. */
+bool barrier_is_known(const struct instruction *instruction)
+{
+    return instruction->immediate_count == 2 &&
+           (instruction->has_value || (!instruction->destination_count && !instruction->source_count));
+}
+
+struct barrier_name {
+    uint64_t number, threads; /* 0 threads are all */
+};
+
+/* The tracer lists a register that comes first, and so holds the number, as the destination. Where both operands are
+ * registers they are the same one, with the count in its upper half. */
+static struct barrier_name name_of(const struct execution *execution)
+{
+    const struct instruction *instruction = execution->op->detail->instruction;
+    const uint64_t first = (uint64_t)instruction->immediates[0], second = (uint64_t)instruction->immediates[1];
+    if (!barrier_is_known(instruction))
+        return (struct barrier_name){0};
+    if (!instruction->has_value || second)
+        return (struct barrier_name){first, second};
+    const uint64_t value = first_value(execution);
+    if (!instruction->destination_count)
+        return (struct barrier_name){first, value};
+    return (struct barrier_name){value, instruction->source_count ? value >> 16 : first};
+}
+
 void barrier_arrive(struct sm *sm, const struct execution *execution)
 {
-    /* Only tracers that record both immediates tell barriers apart. */
-    const struct instruction *instruction = execution->op->detail->instruction;
-    uint64_t number = 0, threads = 0;
-    if (instruction->immediate_count == 2) {
-        const bool in_register = instruction->has_value && !instruction->immediates[1];
-        number = in_register ? first_value(execution) : (uint64_t)instruction->immediates[0];
-        threads = (uint64_t)instruction->immediates[in_register ? 0 : 1];
-    }
-    number %= NAMED_BARRIERS;
-
+    const struct barrier_name name = name_of(execution);
+    const uint64_t number = name.number % NAMED_BARRIERS;
     struct resident_block *block = execution->warp->sync.block;
     struct barrier *barrier = &block->barriers.named[number];
     if (!(block->barriers.open >> number & 1)) {
         block->barriers.open |= 1U << number;
-        *barrier = (struct barrier){.expected = (uint32_t)divide_up((uint32_t)threads, WARP_LANES)};
+        *barrier = (struct barrier){.expected = (uint32_t)divide_up((uint32_t)name.threads, WARP_LANES)};
     }
     barrier->arrived++;
     barrier->last_arrival = max_u64(barrier->last_arrival, execution->cycle);

@@ -29,6 +29,9 @@ struct barriers {
 
 void barriers_reset(struct barriers *barriers);
 
+/* Whether the trace gives the number and the thread count of this BAR. */
+bool barrier_is_known(const struct instruction *instruction);
+
 void barrier_arrive(struct sm *sm, const struct execution *execution);
 void cluster_arrive(struct sm *sm, const struct execution *execution);
 void cluster_wait(const struct execution *execution);

@@ -142,14 +142,16 @@ static void decode_dependencies(const struct ww_model *model, struct program *pr
     for (uint32_t i = 0; i < use->source_count; i++)
         for (uint32_t part = 0; part < use->sources[i].count; part++)
             add_wait(op, detail, slot_of(program, use->sources[i].first + part));
+    if (class->reads_predicate)
+        add_wait(op, detail, is_branch(class->action) ? SLOT_BRANCH_PREDICATE : SLOT_PREDICATE);
+    detail->sets_predicate = class->writes_predicate && class->action == ACTION_COMPUTE;
+    detail->read_count = op->wait_count;
     for (uint32_t part = 0; part < use->result.count; part++) {
         detail->writes[detail->write_count++] = slot_of(program, use->result.first + part);
         add_wait(op, detail, detail->writes[part]);
     }
 
-    if (class->reads_predicate)
-        add_wait(op, detail, is_branch(class->action) ? SLOT_BRANCH_PREDICATE : SLOT_PREDICATE);
-    if (class->writes_predicate && class->action == ACTION_COMPUTE && !detail->write_count) {
+    if (detail->sets_predicate && !detail->write_count) {
         detail->writes[detail->write_count++] = SLOT_PREDICATE;
         detail->writes[detail->write_count++] = SLOT_BRANCH_PREDICATE;
         op->second_write_cycles = (uint8_t)model->sm_predicate_latency_cycles;
@@ -167,8 +169,10 @@ static enum mbarrier_effect mbarrier_effect(const char *opcode)
         {"EXCH", MBARRIER_INITIALIZE},   {"TRYWAIT", MBARRIER_WAIT},         {"A1T0", MBARRIER_ARRIVE},
         {"ART0", MBARRIER_ARRIVE_MANY},  {"A0TR", MBARRIER_EXPECT},          {"A0T1", MBARRIER_EXPECT_ONE},
         {"A0TX", MBARRIER_COMPLETE},     {"ARRIVE", MBARRIER_ARRIVE_EXPECT}, {"ARVCNT", MBARRIER_ARRIVE},
-        {"TRANSCNT", MBARRIER_COMPLETE},
+        {"TRANSCNT", MBARRIER_COMPLETE}, {"PHASECHK", MBARRIER_TEST},
     };
+    if (strncmp(opcode, "STAS", strlen("STAS")) == 0 || strncmp(opcode, "REDAS", strlen("REDAS")) == 0)
+        return MBARRIER_STORE;
     for (size_t i = 0; i < COUNT_OF(effects); i++)
         if (has_modifier(opcode, effects[i].modifier))
             return effects[i].effect;
@@ -222,12 +226,15 @@ static void decode_effects(const struct ww_model *model, const struct opcode_cla
     const bool is_matrix = class->action == ACTION_LOAD_MATRIX || class->action == ACTION_STORE_MATRIX;
     detail->width_bytes = (uint8_t)(is_matrix ? 16 : access_bytes(opcode));
     detail->address_lanes = is_matrix ? UINT32_MAX >> (WARP_LANES - 8 * matrix_count(opcode)) : UINT32_MAX;
-    detail->route = (uint8_t)route_of(detail->instruction, class);
+    detail->mbarrier = mbarrier_effect(opcode);
+    detail->route =
+        (uint8_t)(detail->mbarrier == MBARRIER_STORE ? ROUTE_MBARRIER : route_of(detail->instruction, class));
     detail->request_kind = (uint8_t)request_kind(class->action);
     detail->skips_l1 = skips_l1(model, class->unit, detail);
     detail->arrives_only = has_modifier(opcode, "ARV");
     detail->fences_block = has_modifier(opcode, "CTA");
-    detail->mbarrier = mbarrier_effect(opcode);
+    detail->counts =
+        (class->action == ACTION_ATOMIC || class->action == ACTION_REDUCE) && !has_modifier(opcode, "EXCH");
     if (class->unit == UNIT_TEXTURE) {
         /* The size of a texel is the texture's, so the opcode does not tell it. */
         detail->width_bytes =
@@ -316,6 +323,40 @@ static enum unit unit_of(const struct opcode_class *class)
                : UNIT_MEMORY;
 }
 
+static enum role role_of_access(const struct op_detail *detail)
+{
+    const char *opcode = detail->instruction->opcode;
+    if (detail->request_kind == REQUEST_ATOMIC && detail->write_count)
+        return ROLE_ATOMIC;
+    if (detail->request_kind != REQUEST_READ)
+        return ROLE_STORE;
+    const bool is_coherent = has_modifier(opcode, "STRONG") || has_modifier(opcode, "MMIO") ||
+                             has_modifier(opcode, "CG") || has_modifier(opcode, "CV");
+    return is_coherent && detail->write_count ? ROLE_LOOK : ROLE_WORK;
+}
+
+static enum role role_of(const struct op *op, const struct opcode_class *class)
+{
+    const struct op_detail *detail = op->detail;
+    if (class->action == ACTION_REPLAY_START || class->action == ACTION_REPLAY_END)
+        return ROLE_MARKER;
+    if (class->action == ACTION_BRANCH || class->action == ACTION_BARRIER)
+        return class->action == ACTION_BRANCH ? ROLE_BRANCH : ROLE_BARRIER;
+    if (detail->route == ROUTE_GLOBAL || detail->route == ROUTE_GENERIC)
+        return role_of_access(detail);
+    if (detail->route == ROUTE_MBARRIER && detail->instruction->has_addresses)
+        return detail->mbarrier == MBARRIER_WAIT || detail->mbarrier == MBARRIER_TEST ? ROLE_PHASE_TEST
+               : detail->mbarrier == MBARRIER_INITIALIZE                              ? ROLE_WORK
+                                                                                      : ROLE_SIGNAL;
+    if (detail->route == ROUTE_BULK && class->action == ACTION_BULK_LOAD)
+        return ROLE_SIGNAL;
+    const bool is_integer = class->lanes_counter == COUNTER_NONE || class->lanes_counter == COUNTER_int_lanes ||
+                            class->lanes_counter == COUNTER_int_mul_lanes;
+    const bool is_aside =
+        class->action == ACTION_SHUFFLE || class->action == ACTION_FENCE || class->space == SPACE_CONSTANT;
+    return is_aside || (only_computes(class->action) && is_integer) ? ROLE_IDLE : ROLE_WORK;
+}
+
 struct op_kind decode(const struct decoder *decoder, struct program *program, uint32_t index, struct op *op,
                       struct op_detail *detail)
 {
@@ -347,6 +388,7 @@ struct op_kind decode(const struct decoder *decoder, struct program *program, ui
     decode_code_line(model, program->code_number, op);
     if (!only_computes(class.action))
         decode_effects(model, &class, detail);
+    detail->role = (uint8_t)role_of(op, &class);
 
     const bool is_shared = op->demand.pipe == PIPE_MEMORY || (op->demand.pipe == PIPE_FP64 && model->fp64_shared);
     detail->is_local = !is_shared && only_computes(class.action);

@@ -1,9 +1,10 @@
 /* Hopper's mbarriers, and the messages between a cluster's blocks. */
 #include "timing/sm/mbarrier.h"
 
+#include "timing/polling/flags.h"
 #include "timing/sm/issue.h"
 
-enum { RANK_SHIFT = 24, OFFSET_MASK = (1 << RANK_SHIFT) - 1, COUNT_BIAS = 0x100000, MOST_MBARRIERS = 4096 };
+enum { COUNT_BIAS = 0x100000, MOST_MBARRIERS = 4096 };
 
 void mbarriers_free(struct mbarriers *mbarriers)
 {
@@ -14,7 +15,7 @@ void mbarriers_free(struct mbarriers *mbarriers)
 struct mbarrier *mbarrier_find(const struct resident_block *block, uint32_t address)
 {
     for (size_t i = 0; i < block->mbarriers.list.count; i++)
-        if (block->mbarriers.list.items[i].address == (address & OFFSET_MASK))
+        if (block->mbarriers.list.items[i].address == mbarrier_offset(address))
             return &block->mbarriers.list.items[i];
     return NULL;
 }
@@ -27,7 +28,10 @@ static uint32_t rank_mask(const struct resident_block *block)
 static void initialize(struct sm *sm, struct resident_block *block, uint32_t address, uint64_t state)
 {
     const int64_t expected = (int64_t)((COUNT_BIAS - ((uint32_t)state >> 1)) % COUNT_BIAS);
-    struct mbarrier fresh = {.address = address & OFFSET_MASK, .expected = expected, .missing_arrivals = expected};
+    struct mbarrier fresh = {.address = mbarrier_offset(address),
+                             .phase = (uint32_t)(state >> 63),
+                             .expected = expected,
+                             .missing_arrivals = expected};
     struct mbarrier *old = mbarrier_find(block, address);
     if (old) {
         fresh.held = old->held;
@@ -58,7 +62,7 @@ void mbarrier_change(struct sm *sm, struct resident_block *from, struct mbarrier
                      uint32_t multicast_ranks, uint64_t cycle)
 {
     const uint32_t own = rank_mask(from);
-    const uint32_t named = 1U << (change.address >> RANK_SHIFT) % MOST_CLUSTER_BLOCKS;
+    const uint32_t named = 1U << (change.address >> MBARRIER_RANK_SHIFT) % MOST_CLUSTER_BLOCKS;
     const uint32_t ranks = !from->trace->in_cluster ? own : multicast_ranks ? multicast_ranks : named;
     if (ranks & own)
         apply(sm, from, change, cycle);
@@ -69,7 +73,7 @@ void mbarrier_change(struct sm *sm, struct resident_block *from, struct mbarrier
 }
 
 /* The wait is for the phase of a given parity to be over. Compilers put that parity in the top bit. */
-static void wait(const struct execution *execution, uint32_t address, uint64_t value)
+static void wait(const struct sm *sm, const struct execution *execution, uint32_t address, uint64_t value)
 {
     struct warp *warp = execution->warp;
     struct mbarrier *mbarrier = mbarrier_find(warp->sync.block, address);
@@ -79,9 +83,42 @@ static void wait(const struct execution *execution, uint32_t address, uint64_t v
         warp_delay(warp, stamp_of(mbarrier->phase_cycle, COUNTER_stall_barrier, execution->index));
         return;
     }
+    if (!program_signals(sm->kernel->program, address)) {
+        caveat_once(sm->kernel->program->decoder, CAVEAT_FAILED_PROBE,
+                    "the trace waits on an mbarrier that nothing in its kernel signals; each such wait is taken for a "
+                    "probe that failed, and takes no time");
+        return;
+    }
     warp_hold(execution, HOLD_MBARRIER, address);
     warp->sync.next_held = mbarrier->held;
     mbarrier->held = warp;
+}
+
+void mbarrier_let_go(struct sm *sm, struct warp *warp, uint64_t cycle)
+{
+    struct warp **link = &mbarrier_find(warp->sync.block, warp->sync.held_for)->held;
+    while (*link != warp)
+        link = &(*link)->sync.next_held;
+    *link = warp->sync.next_held;
+    warp_release(sm, warp, cycle, COUNTER_stall_barrier);
+}
+
+/* Neighbouring lanes that name one mbarrier deliver their bytes together. */
+static void store_and_deliver(struct sm *sm, const struct execution *execution, uint64_t cycle)
+{
+    const struct op_detail *detail = execution->op->detail;
+    const uint32_t lanes = execution->operands->pattern->count;
+    COUNT(sm, execution->op, shared_requests, 1);
+    COUNT(sm, execution->op, shared_passes, divide_up((uint64_t)lanes * detail->width_bytes, LINE_BYTES));
+    struct mbarrier_change change = {0};
+    for (uint32_t i = 0; i < lanes; i++) {
+        change.address = mbarrier_address(detail, operand_value(execution->operands, i));
+        change.bytes -= detail->width_bytes;
+        if (i + 1 == lanes || mbarrier_address(detail, operand_value(execution->operands, i + 1)) != change.address) {
+            mbarrier_change(sm, execution->warp->sync.block, change, 0, cycle);
+            change.bytes = 0;
+        }
+    }
 }
 
 static struct mbarrier_change change_of(enum mbarrier_effect effect, uint32_t address, uint32_t value)
@@ -132,8 +169,13 @@ void mbarrier_note_copy(struct sm *sm, const struct warp *warp, uint32_t ticket,
 void mbarrier_execute(struct sm *sm, const struct execution *execution, uint64_t cycle)
 {
     const struct op_detail *detail = execution->op->detail;
-    if (!detail->instruction->has_addresses || detail->mbarrier == MBARRIER_NONE)
+    if (!detail->instruction->has_addresses || detail->mbarrier == MBARRIER_NONE ||
+        (detail->mbarrier == MBARRIER_TEST && !detail->is_polling))
         return;
+    if (detail->mbarrier == MBARRIER_STORE) {
+        store_and_deliver(sm, execution, cycle);
+        return;
+    }
     const struct operand *values =
         detail->instruction->has_value ? &execution->operands[execution->op->operand_count - 1] : NULL;
     struct resident_block *block = execution->warp->sync.block;
@@ -142,8 +184,8 @@ void mbarrier_execute(struct sm *sm, const struct execution *execution, uint64_t
         const uint32_t address = (uint32_t)operand_value(execution->operands, position++);
         const uint64_t value =
             !values ? 0 : operand_value(values, values->pattern->count == WARP_LANES ? (uint32_t)lane : 0);
-        if (detail->mbarrier == MBARRIER_WAIT) {
-            wait(execution, address, value);
+        if (detail->role == ROLE_PHASE_TEST) {
+            wait(sm, execution, address, value);
             return;
         }
         if (execution->op->action == ACTION_ASYNC_ARRIVE)
@@ -166,6 +208,11 @@ void cluster_send(struct sm *sm, const struct resident_block *from, struct clust
 
 void cluster_deliver(struct sm *sm, struct worker *worker, const struct cluster_message *message)
 {
+    if (message->kind == MESSAGE_FLAG) {
+        if (message->flag_event.sm == sm)
+            flags_hear(&message->flag_event, worker);
+        return;
+    }
     for (uint32_t i = 0; i < sm->blocks_used; i++) {
         struct resident_block *block = &sm->blocks[i];
         if (!block->live_warps || block->cluster != message->cluster || !(message->ranks & rank_mask(block)))

@@ -3,11 +3,24 @@
 #define TIMING_SM_MBARRIER_H
 
 #include "base/array.h"
-#include "timing/sm/warp.h"
+#include "timing/polling/itinerary.h"
 
 struct sm;
 struct resident_block;
 struct worker;
+
+enum { MBARRIER_RANK_SHIFT = 24 };
+
+static inline uint32_t mbarrier_offset(uint32_t address)
+{
+    return address % (1U << MBARRIER_RANK_SHIFT);
+}
+
+/* The mbarrier that a lane's address names. A store to another block has it above its own address. */
+static inline uint32_t mbarrier_address(const struct op_detail *detail, uint64_t lane_address)
+{
+    return (uint32_t)(detail->mbarrier == MBARRIER_STORE ? lane_address >> 32 : lane_address);
+}
 
 struct mbarrier {
     uint32_t address;
@@ -42,7 +55,7 @@ static inline void mbarriers_reset(struct mbarriers *mbarriers)
 
 void mbarriers_free(struct mbarriers *mbarriers);
 
-enum message_kind { MESSAGE_BLOCK_ARRIVED, MESSAGE_BLOCK_ENDED, MESSAGE_MBARRIER };
+enum message_kind { MESSAGE_BLOCK_ARRIVED, MESSAGE_BLOCK_ENDED, MESSAGE_MBARRIER, MESSAGE_FLAG };
 
 struct cluster_message {
     enum message_kind kind;
@@ -50,7 +63,10 @@ struct cluster_message {
     uint32_t sender; /* a mask of its rank */
     uint64_t cluster;
     uint64_t cycle;
-    struct mbarrier_change change;
+    union {
+        struct mbarrier_change change;
+        struct flag_event flag_event; /* for the kernel's flags, and no block */
+    };
 };
 
 /* NULL if none has been initialized at this address. */
@@ -58,6 +74,9 @@ struct mbarrier *mbarrier_find(const struct resident_block *block, uint32_t addr
 
 /* A SYNCS or ARRIVES instruction that leaves the memory pipeline at `cycle`. */
 void mbarrier_execute(struct sm *sm, const struct execution *execution, uint64_t cycle);
+
+/* Ends the wait of a warp that an mbarrier holds, though its phase is not over. */
+void mbarrier_let_go(struct sm *sm, struct warp *warp, uint64_t cycle);
 
 /* One of the warp's asynchronous copies is done. */
 void mbarrier_note_copy(struct sm *sm, const struct warp *warp, uint32_t ticket, uint64_t cycle);

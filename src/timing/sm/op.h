@@ -73,6 +73,22 @@ enum mbarrier_effect {
     MBARRIER_EXPECT_ONE,
     MBARRIER_COMPLETE,
     MBARRIER_WAIT,
+    MBARRIER_TEST,  /* waits only in a loop */
+    MBARRIER_STORE, /* STAS and REDAS, which deliver their bytes */
+};
+
+/* What an op can be in a polling loop. */
+enum role {
+    ROLE_IDLE, /* may stand in one */
+    ROLE_WORK, /* may not */
+    ROLE_BRANCH,
+    ROLE_BARRIER,
+    ROLE_MARKER,     /* the tracer's own */
+    ROLE_LOOK,       /* a coherent load */
+    ROLE_ATOMIC,     /* a global one with a result, which may poll or write */
+    ROLE_STORE,      /* any other write of global memory */
+    ROLE_PHASE_TEST, /* of an mbarrier */
+    ROLE_SIGNAL,     /* changes an mbarrier */
 };
 
 enum { BANKED_OPERANDS = 3 };
@@ -84,6 +100,11 @@ struct op_detail {
     uint8_t route;
     uint8_t width_bytes; /* of each lane's access */
     uint8_t write_count;
+    uint8_t read_count; /* how many of its waits, the first, are for what it reads */
+    uint8_t role;
+    bool sets_predicate;    /* perhaps beside a register */
+    bool is_polling;        /* some warp has been seen to wait with it */
+    bool counts;            /* an atomic that builds on the old value */
     uint8_t bank_conflicts; /* extra cycles to read its registers, if none is reused */
     bool skips_l1;
     bool lacks_addresses;   /* a texture or surface access that can only be taken to hit */

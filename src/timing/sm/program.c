@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "timing/sm/decode.h"
+#include "timing/sm/mbarrier.h"
+#include "timing/sm/vetting.h"
 #include <string.h>
 
 static struct opcode_table *opcodes_for(struct decoder *decoder, uint32_t architecture, ww_error *error)
@@ -34,6 +36,7 @@ struct program *program_of(struct decoder *decoder, const struct launch *launch,
     if (!program)
         return fail_memory(error), NULL;
     *program = (struct program){
+        .decoder = decoder,
         .code = launch->code,
         .code_number = launch->code_number,
         .code_id = observed ? ++decoder->observed_codes : 0,
@@ -59,47 +62,45 @@ static bool make_room(struct program *program, uint32_t count)
     return true;
 }
 
-static void check_for_values(struct decoder *decoder, const struct op_detail *detail)
+/* False when memory runs out. */
+static bool add_op(struct program *program, struct op *op)
 {
-    if (detail->mbarrier != MBARRIER_WAIT || detail->instruction->has_value || decoder->has_warned_of_values)
-        return;
-    decoder->has_warned_of_values = true;
-    notify_warning(decoder->listener,
-                   "the trace waits on mbarriers but holds no register values, so those waits take no "
-                   "time and its cycles are too few; trace it with ALLOW_REG_VAL_TRACING=1");
+    struct decoder *decoder = program->decoder;
+    struct op_detail *detail = arena_allocate(&decoder->arena, 1, sizeof *detail);
+    if (!detail)
+        return false;
+    const struct op_kind kind = decode(decoder, program, program->op_count, op, detail);
+    const uint32_t number = intern(&program->kinds, &kind, sizeof kind);
+    op->kind = (uint16_t)number;
+    op->site = (uint32_t)decoder->sites.count;
+    program->has_markers |= detail->role == ROLE_MARKER;
+    program->may_wait |= detail->role == ROLE_MARKER || detail->role == ROLE_LOOK || detail->role == ROLE_ATOMIC ||
+                         detail->role == ROLE_PHASE_TEST;
+    return number <= UINT16_MAX && array_push(&decoder->sites, (struct site){program, program->op_count});
 }
 
-static void check_for_addresses(struct decoder *decoder, const struct op_detail *detail)
-{
-    if (!detail->lacks_addresses || decoder->has_warned_of_textures)
-        return;
-    decoder->has_warned_of_textures = true;
-    notify_warning(decoder->listener,
-                   "the trace holds no addresses for its texture and surface accesses (%.40s), so they all hit in L1; "
-                   "their traffic, its time and its energy are missing",
-                   detail->instruction->opcode);
-}
-
-bool program_extend(struct decoder *decoder, struct program *program, uint32_t count)
+bool program_extend(struct program *program, uint32_t count, const char *file, ww_error *error)
 {
     if (!make_room(program, count))
-        return false;
+        return fail_memory(error);
     for (; program->op_count < count; program->op_count++) {
-        const uint32_t index = program->op_count;
-        struct op *op = &program->ops[index];
-        struct op_detail *detail = arena_allocate(&decoder->arena, 1, sizeof *detail);
-        if (!detail)
-            return false;
-        const struct op_kind kind = decode(decoder, program, index, op, detail);
-        check_for_values(decoder, detail);
-        check_for_addresses(decoder, detail);
-        const uint32_t number = intern(&program->kinds, &kind, sizeof kind);
-        op->kind = (uint16_t)number;
-        op->site = (uint32_t)decoder->sites.count;
-        if (number > UINT16_MAX || !array_push(&decoder->sites, (struct site){program, index}))
+        struct op *op = &program->ops[program->op_count];
+        if (!(add_op(program, op) || fail_memory(error)) || !vet_op(program->decoder, op, file, error))
             return false;
     }
     return true;
+}
+
+bool program_note_signal(struct program *program, uint32_t address)
+{
+    const uint32_t offset = mbarrier_offset(address);
+    return intern(&program->signalled, &offset, sizeof offset) != INTERN_NONE;
+}
+
+bool program_signals(const struct program *program, uint32_t address)
+{
+    const uint32_t offset = mbarrier_offset(address);
+    return intern_find(&program->signalled, &offset, sizeof offset) != INTERN_NONE;
 }
 
 void decoder_free(struct decoder *decoder)
@@ -109,6 +110,7 @@ void decoder_free(struct decoder *decoder)
         if (program) {
             free(program->ops);
             intern_free(&program->kinds);
+            intern_free(&program->signalled);
         }
     }
     for (size_t i = 0; i < decoder->opcodes.count; i++)

@@ -2,11 +2,14 @@
 #ifndef TIMING_SM_PROGRAM_H
 #define TIMING_SM_PROGRAM_H
 
+#include "base/error.h"
 #include "base/intern.h"
 #include "model/model.h"
 #include "timing/sm/op.h"
+#include <stdatomic.h>
 
 struct program {
+    struct decoder *decoder;
     const struct code *code;
     uint32_t code_number;
     uint32_t code_id; /* 0 for one that only warms the caches, and stays out of the profile */
@@ -16,6 +19,8 @@ struct program {
     struct intern_table kinds; /* of struct op_kind */
     uint16_t slot_of_register[REGISTER_PREDICATE];
     uint32_t slot_count;
+    bool may_wait, has_markers;    /* some op may poll, or is a replay marker; and the latter alone */
+    struct intern_table signalled; /* the offsets of the mbarriers that anything has been seen to change */
 };
 
 /* Sites number the ops of all programs in one range. */
@@ -29,6 +34,21 @@ struct architecture_opcodes {
     struct opcode_table *table;
 };
 
+enum caveat {
+    CAVEAT_STAND_IN,
+    CAVEAT_TEXTURES,
+    CAVEAT_VALUES,
+    CAVEAT_BARRIERS,
+    CAVEAT_BULK,
+    CAVEAT_TENSOR_MEMORY,
+    CAVEAT_GLANCE,
+    CAVEAT_UNWRITTEN_FLAG,
+    CAVEAT_MANY_FLAGS,
+    CAVEAT_STUCK_FLAG,
+    CAVEAT_STUCK_MBARRIER,
+    CAVEAT_FAILED_PROBE,
+};
+
 /* Start with the first two fields set. */
 struct decoder {
     const struct ww_model *model;
@@ -37,16 +57,33 @@ struct decoder {
     ARRAY(struct program *) programs; /* by code number, twice: observed, and not */
     ARRAY(struct site) sites;
     uint32_t observed_codes;
-    bool has_warned_of_values, has_warned_of_textures;
+    atomic_uint caveats; /* a bit for each that has been given */
+    bool has_gpu;
+    uint32_t gpu; /* the one that the launches ran on */
     struct arena arena;
 };
 
 struct program *program_of(struct decoder *decoder, const struct launch *launch, bool observed, ww_error *error);
 
-/* Decodes the code's instructions below `count`. False when memory runs out. */
-bool program_extend(struct decoder *decoder, struct program *program, uint32_t count);
+/* Decodes the code's instructions below `count`, and refuses any that the model cannot run. `file` is for errors. */
+bool program_extend(struct program *program, uint32_t count, const char *file, ww_error *error);
+
+/* An address names an mbarrier of any block. False when memory runs out. */
+bool program_note_signal(struct program *program, uint32_t address);
+bool program_signals(const struct program *program, uint32_t address);
+
+/* Warns the first time in a run. From an SM's thread, the text must be the same whichever SM is first. */
+#define caveat_once(decoder, caveat, ...)                                  \
+    (atomic_fetch_or(&(decoder)->caveats, 1U << (caveat)) & 1U << (caveat) \
+         ? (void)0                                                         \
+         : notify_warning((decoder)->listener, __VA_ARGS__))
 
 void decoder_free(struct decoder *decoder);
+
+static inline struct op_detail *program_detail(struct program *program, uint32_t index)
+{
+    return (struct op_detail *)program->ops[index].detail;
+}
 
 static inline const struct op_kind *program_kind(const struct program *program, uint32_t kind)
 {

@@ -3,6 +3,7 @@
 #define TIMING_SM_SEND_H
 
 #include "timing/sm/sm_modules.h"
+#include "timing/sm/vetting.h"
 
 static inline void land_answers(struct sm *sm, uint64_t cycle)
 {
@@ -38,6 +39,8 @@ ALWAYS_INLINE struct memory_request *send_request(struct sm *sm, const struct ex
                                                   struct line_access line, uint32_t owner, uint64_t cycle)
 {
     struct miss_registers *registers = &sm->miss_registers;
+    if (UNLIKELY(!line.line))
+        vet_first_line(sm, execution);
     if (UNLIKELY(!registers->spares.count) && !miss_registers_make_requests(sm))
         return NULL;
     struct memory_request *request = registers->spares.items[--registers->spares.count];

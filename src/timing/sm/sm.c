@@ -186,6 +186,8 @@ bool sm_next_stretch(struct sm *sm, struct warp *warp)
     ww_error error;
     if (!warp->is_in_last_stretch) {
         struct block *block = warp->sync.block->trace;
+        if (UNLIKELY(block->itinerary))
+            return itinerary_next_stretch(sm, warp);
         if (!block_advance_warp(block, warp->sync.index, &warp->cursor, &error)) {
             sm_fail(sm, &error);
         } else if (warp->cursor.step != warp->cursor.end) {

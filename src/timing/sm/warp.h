@@ -5,7 +5,7 @@
 #include "timing/sm/groups.h"
 #include "timing/sm/op.h"
 
-enum hold { HOLD_NONE, HOLD_BARRIER, HOLD_CLUSTER, HOLD_MBARRIER, HOLD_FENCE, HOLD_COPIES };
+enum hold { HOLD_NONE, HOLD_BARRIER, HOLD_CLUSTER, HOLD_MBARRIER, HOLD_FENCE, HOLD_COPIES, HOLD_FLAG };
 
 /* What few instructions need. */
 struct warp_sync {

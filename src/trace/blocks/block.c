@@ -35,14 +35,13 @@ bool block_warp_has_more(const struct block *block, uint32_t warp)
     return held->next < held->end || (held->spilled && spill_reader_has_more(held->spilled));
 }
 
-bool block_next_stretch(struct held_block *block, uint32_t warp, struct stretch *stretch, ww_error *error)
+static bool take_stretch(struct held_block *block, struct held_warp *held, struct stretch *stretch, ww_error *error)
 {
-    struct held_warp *held = &block->warps[warp];
     struct chunk *chunk;
     if (held->next < held->end) {
         chunk = (void *)((char *)block + held->next);
         held->next += chunk->bytes;
-    } else if (!block_warp_has_more(&block->block, warp)) {
+    } else if (!held->spilled || !spill_reader_has_more(held->spilled)) {
         *stretch = (struct stretch){0};
         return true;
     } else if (!(chunk = next_spilled_chunk(&block->store->spill, held->spilled, error))) {
@@ -61,14 +60,40 @@ bool block_next_stretch(struct held_block *block, uint32_t warp, struct stretch 
     return true;
 }
 
-bool block_advance_warp(struct block *block, uint32_t warp, struct warp_cursor *cursor, ww_error *error)
+bool block_next_stretch(struct held_block *block, uint32_t warp, struct stretch *stretch, ww_error *error)
+{
+    return take_stretch(block, &block->warps[warp], stretch, error);
+}
+
+static bool advance(struct held_block *block, struct held_warp *held, struct warp_cursor *cursor, ww_error *error)
 {
     struct stretch stretch;
-    if (!block_next_stretch((struct held_block *)block, warp, &stretch, error))
+    if (!take_stretch(block, held, &stretch, error))
         return false;
     *cursor = (struct warp_cursor){stretch.steps, stretch.steps ? stretch.steps + stretch.step_count : NULL,
                                    stretch.operands};
     return true;
+}
+
+bool block_advance_warp(struct block *block, uint32_t warp, struct warp_cursor *cursor, ww_error *error)
+{
+    struct held_block *held = (struct held_block *)block;
+    return advance(held, &held->warps[warp], cursor, error);
+}
+
+bool block_preview_warp(struct block *block, uint32_t warp, stretch_visitor *visit, void *context, ww_error *error)
+{
+    struct held_block *held = (struct held_block *)block;
+    struct held_warp copy = held->warps[warp];
+    struct spill_reader reader = copy.spilled ? *copy.spilled : (struct spill_reader){0};
+    copy.spilled = &reader;
+    struct warp_cursor stretch;
+    bool succeeded;
+    do
+        succeeded = advance(held, &copy, &stretch, error) && (!stretch.step || visit(context, stretch, error));
+    while (succeeded && stretch.step);
+    array_free(&reader.buffer);
+    return succeeded;
 }
 
 void block_release(struct block *block)
@@ -85,6 +110,7 @@ void block_release(struct block *block)
         spill_discard(&held->store->spill, held->spill_start, held->spill_end);
     }
     atomic_fetch_sub_explicit(&held->store->held_bytes, held->bytes, memory_order_relaxed);
+    free(block->itinerary);
     free(held);
 }
 

@@ -77,6 +77,7 @@ struct held_block {
     struct block_store *store;
     struct held_block *next; /* in a queue */
     size_t bytes;
+    uint16_t exited_warps, unended_warps; /* of those with steps: by whether the last is an EXIT */
     uint64_t spill_start, spill_end;
     struct held_warp warps[]; /* the chunks follow */
 };

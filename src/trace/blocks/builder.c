@@ -29,6 +29,7 @@ bool builder_begin_block(struct builder *builder, const struct code *code, uint3
     clear_stretch(builder);
     builder->code = code;
     builder->pairs = pairs;
+    builder->last_instruction = UINT32_MAX;
 
     /* Most blocks are as long as the last, and so take one allocation. */
     const size_t head_bytes = sizeof(struct held_block) + warp_count * sizeof(struct held_warp);
@@ -108,6 +109,7 @@ bool builder_add_stretch(struct builder *builder, const struct stretch *stretch,
     next = put(next, builder->patterns.items, builder->patterns.count);
     put(next, stretch->notes.next, notes_bytes);
     block_of(builder)->warps[builder->warp].line_count += lines_in(stretch);
+    builder->last_instruction = (shared_steps ? shared_steps : stretch->steps)[stretch->step_count - 1].instruction;
     clear_stretch(builder);
     return keep_chunk(builder, chunk, error);
 }
@@ -123,9 +125,24 @@ static bool end_stretch(struct builder *builder, ww_error *error)
                                share_path(&builder->store->sharing, builder->steps, builder->step_count), error);
 }
 
-bool builder_begin_warp(struct builder *builder, uint32_t warp, ww_error *error)
+/* The tracer may close a spin loop's region after the warp has left it by its EXIT. */
+static bool end_warp(struct builder *builder, ww_error *error)
 {
     if (!end_stretch(builder, error))
+        return false;
+    if (builder->last_instruction == UINT32_MAX)
+        return true;
+    const struct instruction *last = code_instruction(builder->code, builder->last_instruction);
+    const bool has_exited = strncmp(last->opcode, "EXIT", strlen("EXIT")) == 0 || is_replay_marker(last);
+    block_of(builder)->exited_warps += has_exited;
+    block_of(builder)->unended_warps += !has_exited;
+    builder->last_instruction = UINT32_MAX;
+    return true;
+}
+
+bool builder_begin_warp(struct builder *builder, uint32_t warp, ww_error *error)
+{
+    if (!end_warp(builder, error))
         return false;
     const uint32_t start = (uint32_t)builder->block.count;
     builder->warp = warp;
@@ -191,7 +208,7 @@ bool builder_add(struct builder *builder, const struct execution *execution, ww_
 
 struct held_block *builder_end_block(struct builder *builder, const struct block_place *place, ww_error *error)
 {
-    if (!end_stretch(builder, error) || !spill_flush(&builder->store->spill, error))
+    if (!end_warp(builder, error) || !spill_flush(&builder->store->spill, error))
         return NULL;
     const size_t bytes = builder->last_block_bytes = builder->block.count;
     struct held_block *block = block_of(builder);

@@ -30,6 +30,12 @@ static inline bool is_written_twice(const struct instruction *instruction)
     return strncmp(instruction->opcode, "LDGSTS", strlen("LDGSTS")) == 0;
 }
 
+/* The tracer's own marks around a spin loop, which are no instructions. */
+static inline bool is_replay_marker(const struct instruction *instruction)
+{
+    return strncmp(instruction->opcode, "REPLAY_", strlen("REPLAY_")) == 0;
+}
+
 struct stretch_counts {
     uint32_t step_count, operand_count;
     size_t pattern_bytes, note_bytes;
@@ -44,6 +50,7 @@ struct builder {
     byte_array block; /* a struct held_block */
     size_t last_block_bytes;
     uint32_t warp;
+    uint32_t last_instruction; /* of the warp's finished stretches; UINT32_MAX if it has none */
 
     /* The stretch in the making. */
     uint32_t step_count, operand_count;

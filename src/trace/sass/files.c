@@ -10,6 +10,7 @@
 struct kernel_file {
     struct span span;
     uint64_t hash; /* 0 until the file has been read to its end */
+    bool is_missing;
 };
 
 struct files {
@@ -21,13 +22,34 @@ struct files {
     ww_error cut; /* why the launch after the last kernel, if there is one, cannot be opened */
 };
 
-static bool open_launch(struct open_launch *launch, uint32_t number, ww_error *error)
+/* Adds to an error in the launch with this number how to keep the launches before it. */
+static bool fail_with_way_out(const struct trace *trace, size_t number, ww_error *error)
+{
+    return number && !trace->options.may_be_cut &&
+           fail(error, "%s (--keep-whole-kernels keeps the launches up to number %zu)", error->message, number);
+}
+
+static bool open_file(struct open_launch *launch, uint32_t number, ww_error *error)
 {
     struct files *files = launch->trace->state;
     if (number == files->kernels.count)
         return *error = files->cut, false;
     struct kernel_file *file = &files->kernels.items[number];
+    if (file->is_missing)
+        return fail_at(error, files->list_path, 0, "cannot find %.400s, plain or compressed", file->span.name);
     return kernel_open(launch, &file->span, file->hash ? NULL : &file->hash, &files->cache, error);
+}
+
+static bool open_launch(struct open_launch *launch, uint32_t number, ww_error *error)
+{
+    return open_file(launch, number, error) || fail_with_way_out(launch->trace, number, error);
+}
+
+static bool next_block(struct open_launch *launch, struct held_block **block, ww_error *error)
+{
+    const struct trace *trace = launch->trace;
+    return kernel_next_block(launch, block, error) ||
+           fail_with_way_out(trace, trace->commands.items[launch->index].launch_number, error);
 }
 
 static bool hash_files(struct trace *trace, uint64_t *hash, ww_error *error)
@@ -38,7 +60,7 @@ static bool hash_files(struct trace *trace, uint64_t *hash, ww_error *error)
         uint64_t words[] = {listed->command.kind, listed->command.address, listed->command.bytes};
         if (listed->command.kind == COMMAND_LAUNCH && listed->launch_number < files->kernels.count) {
             struct kernel_file *file = &files->kernels.items[listed->launch_number];
-            if (!file->hash && !span_hash(&file->span, &words[1], error))
+            if (!file->hash && !file->is_missing && !span_hash(&file->span, &words[1], error))
                 return false;
             words[1] = file->hash = file->hash ? file->hash : words[1];
         }
@@ -58,7 +80,7 @@ static void close_files(void *state)
 
 static struct files *start(struct trace *trace, ww_error *error)
 {
-    static const struct reader reader = {open_launch, kernel_next_block, kernel_close, hash_files, close_files};
+    static const struct reader reader = {open_launch, next_block, kernel_close, hash_files, close_files};
     struct files *files = calloc(1, sizeof *files);
     if (!files)
         return fail_memory(error), NULL;
@@ -73,7 +95,7 @@ static struct files *start(struct trace *trace, ww_error *error)
 static bool add_file(struct files *files, struct span span, ww_error *error)
 {
     span.name = arena_copy(&files->trace->arena, span.name, strlen(span.name));
-    return (span.name && array_push(&files->kernels, (struct kernel_file){span, 0})) || fail_memory(error);
+    return (span.name && array_push(&files->kernels, (struct kernel_file){.span = span})) || fail_memory(error);
 }
 
 static bool cut_ending(char *path, const char *ending)
@@ -83,6 +105,12 @@ static bool cut_ending(char *path, const char *ending)
         return false;
     path[length - cut] = '\0';
     return true;
+}
+
+/* Whether an error in the list is put off until a launch that it concerns is opened. */
+static bool may_defer(const struct files *files)
+{
+    return files->kernels.count && (files->trace->options.may_be_cut || files->trace->options.is_selective);
 }
 
 /* Users compress or unpack the files, and leave the list as it was. */
@@ -104,6 +132,9 @@ static bool find_kernel(void *context, const char *name, ww_error *error)
         if (folder_find(&files->folder, path, &span))
             return add_file(files, span, error);
     }
+    if (may_defer(files))
+        return add_file(files, span_of_path(name), error) &&
+               (files->kernels.items[files->kernels.count - 1].is_missing = true);
     return fail(error, "cannot find %.400s, plain or compressed; copy it beside the list, or remove this line", name);
 }
 
@@ -122,14 +153,14 @@ static bool read_whole(struct input *input, byte_array *text, ww_error *error)
     return false;
 }
 
-/* Puts the list's error off until the kernels before it have been read, if the options allow that. */
 static bool defer_error(struct files *files, ww_error *error)
 {
     struct trace *trace = files->trace;
     files->cut = *error;
-    return trace->options.may_be_cut && files->kernels.count &&
-           (trace->summary.launch_count > files->kernels.count ||
-            trace_add_command(trace, (struct trace_command){.kind = COMMAND_LAUNCH}, error));
+    if (!may_defer(files))
+        return fail_with_way_out(trace, files->kernels.count, error);
+    return trace->summary.launch_count > files->kernels.count ||
+           trace_add_command(trace, (struct trace_command){.kind = COMMAND_LAUNCH}, error);
 }
 
 static bool read_list(struct files *files, const char *path, ww_error *error)
@@ -140,9 +171,9 @@ static bool read_list(struct files *files, const char *path, ww_error *error)
                                         : fail_errno(error, path);
     byte_array text = {0};
     struct input *input = input_open_span(&span, NULL, error);
-    files->list_path = path;
+    files->list_path = arena_copy(&files->trace->arena, path, strlen(path));
     const bool read =
-        input && read_whole(input, &text, error) &&
+        input && (files->list_path || fail_memory(error)) && read_whole(input, &text, error) &&
         (list_parse(files->trace, text.items, path, find_kernel, files, error) || defer_error(files, error)) &&
         (files->kernels.count || fail_at(error, path, 0, "no kernel is listed: nothing was traced"));
     input_close(input);
@@ -174,8 +205,10 @@ static bool open_tar(struct trace *trace, ww_error *error)
     const bool names_list = strncmp(name, LIST_NAME, strlen(LIST_NAME)) == 0;
     snprintf(path, sizeof path, "%.*s", names_list ? (int)(name - trace->inner_path) : PATH_MAX - 1, trace->inner_path);
     if (!folder_read_tar(&files->folder, &trace->file, path, error)) {
-        if (!trace->options.may_be_cut || !files->folder.members.count)
+        if (!files->folder.members.count)
             return false;
+        if (!trace->options.may_be_cut && !trace->options.is_selective)
+            return fail(error, "%s (--keep-whole-kernels keeps what is whole)", error->message);
         notify_warning(trace->options.listener, "%s", error->message);
     }
     snprintf(path, sizeof path, "%s/%s", trace->file.name, trace->inner_path);

@@ -38,6 +38,7 @@ static const struct key {
     {"cuda stream id", offsetof(struct header, launch.stream), VALUE_SIGNED, false},
     {"shmem base_addr", offsetof(struct header, launch.shared_base), VALUE_ADDRESS, false},
     {"local mem base_addr", offsetof(struct header, launch.local_base), VALUE_ADDRESS, false},
+    {"gpu id", offsetof(struct header, launch.gpu), VALUE_U32, false},
     {"nvtx range", offsetof(struct header, range), VALUE_NAME, false},
     {"traced for", offsetof(struct header, traced_model), VALUE_NAME, false},
     {"waits for", offsetof(struct header, launch.waits_for), VALUE_ADDRESS, false},
@@ -142,6 +143,7 @@ bool header_parse(struct open_launch *launch, ww_error *error)
         if (keys[i].is_required && !(keys_seen >> i & 1))
             return fail_at(error, file, line_number, "the header ends without a line \"-%s = ...\"", keys[i].name);
     launch->launch = header.launch;
+    launch->launch.lists_idle_lanes = may_list_idle_lanes(header.dialect);
     launch->dialect = header.dialect;
     struct codes *codes = &launch->trace->codes;
     if ((header.range.length && !(launch->launch.range = codes_keep(codes, header.range.text, header.range.length))) ||

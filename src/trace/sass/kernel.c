@@ -271,19 +271,13 @@ static bool read_grouped_block(struct kernel *kernel, struct held_block **block,
     return (*block = builder_end_block(kernel->builder, &kernel->place, error));
 }
 
-/* Raw lines are not counted, so the only sign of a cut is that the last warp has not left. */
+/* A line that is cut may still read as a whole one. */
 static bool check_raw_ending(const struct kernel *kernel, struct step last, ww_error *error)
 {
     const struct input *input = kernel->input;
-    if (strncmp(code_instruction(kernel->launch->code, last.instruction)->opcode, "EXIT", strlen("EXIT")) == 0)
-        return true;
-    if (input->was_unended)
-        return fail_input(error, input, "the file ends inside a line, before the kernel's EXIT; it is cut short");
-    notify_warning(kernel->launch->trace->options.listener,
-                   "%s:%" PRIu64 ": the last instruction is no EXIT, so the "
-                   "kernel's end may be missing",
-                   input->name, input->line_number);
-    return true;
+    const char *opcode = code_instruction(kernel->launch->code, last.instruction)->opcode;
+    return !input->was_unended || strncmp(opcode, "EXIT", strlen("EXIT")) == 0 ||
+           fail_input(error, input, "the file ends inside a line, before the kernel's EXIT; it is cut short");
 }
 
 static bool group_raw_lines(struct kernel *kernel, ww_error *error)
@@ -329,7 +323,7 @@ static bool find_form(struct kernel *kernel, const struct span *file, ww_error *
     if (at == kernel->input->end)
         return fail_input(error, kernel->input,
                           "no instruction follows the header: the file is cut short, or nothing was traced");
-    kernel->is_raw = !is_tracez && !scan_text(&at, "#BEGIN_TB");
+    kernel->launch->is_raw = kernel->is_raw = !is_tracez && !scan_text(&at, "#BEGIN_TB");
     return true;
 }
 

@@ -217,6 +217,16 @@ static bool parse_transfers(struct parsed_line *line, const char **at, ww_error 
                                     : parse_deltas(line, at, base, count, error);
 }
 
+/* Of a tile that crosses its tensor's edge. As deltas, no transfer and a single one are both written as address 0. */
+static uint64_t bytes_inside(const struct parsed_line *line, uint64_t stated_bytes, uint64_t bytes_outside)
+{
+    const struct operand *transfers = &line->operands[0];
+    const uint64_t width = line->instruction.width_bytes;
+    const bool is_all_outside =
+        transfers->pattern->count == 1 && !transfers->base && stated_bytes == bytes_outside && stated_bytes > width;
+    return is_all_outside ? 0 : transfers->pattern->count * width;
+}
+
 /* What follows the transfers has no meaning. */
 static bool parse_bulk_copy(struct parsed_line *line, const char *at, ww_error *error)
 {
@@ -227,11 +237,13 @@ static bool parse_bulk_copy(struct parsed_line *line, const char *at, ww_error *
         return fail_expected(error, at, "an mbarrier's address");
     if (!scan_up_to(&at, 1, &is_multicast) || (is_multicast && (!scan_hex(&at, &ranks) || ranks > UINT32_MAX)))
         return fail_expected(error, at, "a multicast flag, or its mask of ranks");
-    if (!scan_up_to(&at, MOST_BULK_BYTES, &bytes) || !scan_up_to(&at, UINT64_MAX, &bytes_outside))
+    if (!scan_up_to(&at, MOST_BULK_BYTES, &bytes) || !scan_up_to(&at, MOST_BULK_BYTES, &bytes_outside))
         return fail_expected(error, at, "a count of bytes of at most 1 MiB");
     struct pattern *values;
     if (!parse_transfers(line, &at, error) || !(values = add_operand(line, mbarrier, BULK_VALUE_COUNT, error)))
         return false;
+    if (bytes_outside)
+        bytes = min_u64(bytes_inside(line, bytes, bytes_outside) + bytes_outside, MOST_BULK_BYTES);
     values->offsets[BULK_MBARRIER] = 0;
     values->offsets[BULK_BYTES] = (int64_t)(bytes - mbarrier);
     values->offsets[BULK_MULTICAST_RANKS] = (int64_t)(ranks - mbarrier);

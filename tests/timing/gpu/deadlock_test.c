@@ -16,12 +16,14 @@ Test(deadlock, warps_at_different_barriers_are_named_by_block_warp_and_pc)
                            "waits for barrier 1, which 1 of its warps have reached");
 }
 
-Test(deadlock, an_mbarrier_says_what_it_lacks)
+Test(deadlock, a_wait_on_an_mbarrier_is_let_go_with_what_it_lacks)
 {
-    const char *error =
-        failure("kernel architecture=90;" INIT_2 "mask=1 R255 = SYNCS.ARRIVE.TRANS64 UR4 R0 @0x400 $64;" WAIT, "");
-    assert_contains(error, "warp 0 at PC 0020 (SYNCS.PHASECHK.TRANS64.TRYWAIT) waits for the mbarrier at 0x400");
-    assert_contains(error, "1 of 2 arrivals and 64 bytes");
+    const struct replay *run =
+        replay("kernel architecture=90;" INIT_2 "mask=1 R255 = SYNCS.ARRIVE.TRANS64 UR4 R0 @0x400 $64;" WAIT, "");
+    assert_contains(run->warnings,
+                    "warp 0 at PC 0020 (SYNCS.PHASECHK.TRANS64.TRYWAIT) waits for the mbarrier at 0x400");
+    assert_contains(run->warnings, "1 of 2 arrivals and 64 bytes");
+    expect_equal(run->total.warp_insts, 4);
 }
 
 Test(deadlock, a_cluster_that_waits_for_a_stuck_block_is_stuck)
@@ -34,7 +36,8 @@ Test(deadlock, a_cluster_that_waits_for_a_stuck_block_is_stuck)
 
 Test(deadlock, it_is_found_while_other_blocks_wait_for_room)
 {
-    assert_contains(failure("kernel architecture=90; 3x block;" INIT_2 WAIT, "sm.blocks=1"), "in block (0,0,0)");
+    assert_contains(failure("3x block; warp; BAR.SYNC #1 #64; EXIT; warp; BAR.SYNC #2 #64; EXIT", "sm.blocks=1"),
+                    "in block (0,0,0)");
 }
 
 Test(deadlock, a_long_silence_is_not_one)

@@ -114,3 +114,20 @@ Test(barrier, a_block_that_arrives_and_ends_counts_only_once)
     const char *script = CLUSTER(3) "block;" SYNC UNTIL_90 "block; UCGABAR_ARV; block;" UNTIL_90 SYNC;
     expect_equal(replay(script, SMS)->cycles, 91 + 150 + 1 + 91);
 }
+
+Test(barrier, its_number_and_count_may_be_in_registers)
+{
+    /* The third warp takes no part. A number of 0x42 or a count of 2 threads would not hold the first. */
+    const char *const forms[] = {"BAR.SYNC #2 #64", "BAR.SYNC R9 #2 #0 $64", "R9 = BAR.SYNC #64 #0 $2",
+                                 "R9 = BAR.SYNC R9 #0 #0 $0x400002"};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
+        expect_issues(text_of("warp; %s; NOP; warp;" UNTIL_90 "BAR.ARV #2 #64; warp;" UNTIL_90 UNTIL_90, forms[i]),
+                      "sm.schedulers=4", "0 101 | 0 90 91 | 0 90 91 181");
+}
+
+Test(barrier, named_ones_that_the_trace_does_not_tell_apart_have_a_caveat)
+{
+    assert_contains(replay("BAR.SYNC #64", "")->warnings, "named barriers");
+    assert_contains(replay("BAR.SYNC R9 #2 #0", "")->warnings, "named barriers");
+    expect_text(replay("BAR.SYNC #0", "")->warnings, "");
+}

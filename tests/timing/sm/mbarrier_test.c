@@ -1,6 +1,8 @@
 /* A SYNCS takes effect 30 cycles after its issue, as shared memory does. A bulk copy spends 70 in the TMA unit. */
 #include "timing/replay.h"
 
+#include "base/numbers.h"
+
 #define HOPPER "copy 0 4096; kernel architecture=90"
 #define SUB_CORES "gpu.sms=2 sm.schedulers=4"
 
@@ -12,8 +14,8 @@
 #define ARRIVE SYNCS(".A1T0", 0)
 #define WAIT_0 "SYNCS.PHASECHK.TRANS64.TRYWAIT UR4 R0 @0x400 $0;"
 #define WAIT_1 "SYNCS.PHASECHK.TRANS64.TRYWAIT UR4 R0 @0x400 $0x80000000;"
-#define LOAD "mask=1 UTMALDG.2D | 32 0x400 0 32 0 3 1 0x0 0 0;"
-#define UNTIL_90 "R1 = TEX; R2 = MOV R1;"
+#define LOAD "mask=1 UTMALDG.2D | 32 0x400 0 32 0 3 1 0x300000000000 0 0;"
+#define UNTIL_90 "R1 = TXQ; R2 = MOV R1;"
 
 Test(mbarrier, a_wait_ends_with_the_last_arrival)
 {
@@ -67,8 +69,10 @@ Test(mbarrier, a_bulk_load_asks_for_a_line_each_cycle)
     /* One transfer of 8 lines, or 4 of half a line, which pair up. L2 takes a cycle more for a whole line. */
     const char *script =
         HOPPER ";" INIT_1 "mask=1 R255 = SYNCS.ARRIVE.TRANS64 UR4 R0 @0x400 $%d; mask=1 %s;" WAIT_0 "NOP";
-    expect_equal(last_issue(text_of(script, 1024, "UBLKCP.S.G | 1024 0x400 0 1024 0 3 1 0x0 0 0"), ""), 173 + 7);
-    expect_equal(last_issue(text_of(script, 256, "UTMALDG.2D | 64 0x400 0 256 0 4 0x0 4 64 64 64 0 0"), ""), 173 + 1);
+    expect_equal(last_issue(text_of(script, 1024, "UBLKCP.S.G | 1024 0x400 0 1024 0 3 1 0x300000000000 0 0"), ""),
+                 173 + 7);
+    expect_equal(last_issue(text_of(script, 256, "UTMALDG.2D | 64 0x400 0 256 0 4 0x300000000000 4 64 64 64 0 0"), ""),
+                 173 + 1);
 }
 
 Test(mbarrier, the_latency_of_a_bulk_load_does_not_delay_other_loads)
@@ -89,14 +93,14 @@ Test(mbarrier, bytes_may_come_before_they_are_expected)
 Test(mbarrier, bytes_out_of_bounds_are_delivered_without_a_request)
 {
     const struct replay *run =
-        replay(HOPPER ";" INIT_1 SYNCS("", 32) "mask=1 UTMALDG.2D | 32 0x400 0 32 32 3 1 0 0;" WAIT_0 "NOP", "");
+        replay(HOPPER ";" INIT_1 SYNCS("", 32) "mask=1 UTMALDG.2D | 32 0x400 0 0 32 3 0 0 0;" WAIT_0 "NOP", "");
     expect_text(issue_cycles(run), "0 1 2 3 72");
     expect_equal(run->total.load_requests, 0);
 }
 
 Test(mbarrier, a_bulk_prefetch_brings_lines_into_l2)
 {
-    expect_equal(last_issue(HOPPER "; mask=1 UTMAPF.L2.2D | 128 0x0 0 128 0 3 1 0x8000 0 0;" UNTIL_90 UNTIL_90
+    expect_equal(last_issue(HOPPER "; mask=1 UTMAPF.L2.2D | 128 0x0 0 128 0 3 1 0x300000008000 0 0;" UNTIL_90 UNTIL_90
                                    "R4 = LDG.E R6 @0x8000; R5 = MOV R4",
                             ""),
                  183 + 100);
@@ -105,7 +109,7 @@ Test(mbarrier, a_bulk_prefetch_brings_lines_into_l2)
 Test(mbarrier, a_multicast_load_reaches_the_other_blocks_a_cluster_latency_later)
 {
     const char *script = HOPPER " cluster=2; block;" INIT_1 SYNCS(
-        "", 32) "mask=1 UTMALDG.2D.MULTICAST | 32 0x400 1 0x3 32 0 3 1 0x0 0 0;" WAIT_0 "NOP; block;" INIT_1
+        "", 32) "mask=1 UTMALDG.2D.MULTICAST | 32 0x400 1 0x3 32 0 3 1 0x300000000000 0 0;" WAIT_0 "NOP; block;" INIT_1
                 "mask=1 R255 = SYNCS.ARRIVE.TRANS64 UR4 R0 @0x1000400 $32;" WAIT_0 "NOP";
     const struct replay *run = replay(script, SUB_CORES);
     expect_equal(run->cycles, 172 + 150 + 1);
@@ -127,12 +131,12 @@ Test(mbarrier, a_replay_region_is_run_once_and_its_wait_stands_for_the_passes_le
     const struct replay *run = replay(HOPPER ";" INIT_1 "pc=0 REPLAY_START #0 #0; pc=0x10 " WAIT_0
                                              "mask=0 BRA; pc=0 REPLAY_END #0 #0; warp;" UNTIL_90 ARRIVE,
                                       SUB_CORES);
-    expect_text(issue_cycles(run), "0 1 2 121 122 | 0 90 91");
+    expect_text(issue_cycles(run), "0 1 121 | 0 90 91");
 }
 
 Test(mbarrier, a_replay_region_may_lack_its_wait_and_its_end)
 {
-    expect_issues(HOPPER "; REPLAY_START #0 #0; R1 = FADD; EXIT", "", "0 1 2");
+    expect_issues(HOPPER "; REPLAY_START #0 #0; R1 = FADD; EXIT", "", "0 1");
 }
 
 #define COPY(address) "LDGSTS.E.BYPASS R1 R2 @" #address ";"
@@ -163,4 +167,60 @@ Test(mbarrier, without_register_values_nothing_waits_and_there_is_one_warning)
     expect_text(issue_cycles(run), "0 1 2 3");
     assert_contains(run->warnings, "ALLOW_REG_VAL_TRACING=1");
     cr_expect_eq(strchr(run->warnings, '\n')[1], '\0');
+}
+
+Test(mbarrier, markers_are_no_instructions)
+{
+    const struct replay *run = replay(HOPPER "; NOP; pc=0 REPLAY_START #0 #0; pc=0x10 NOP; pc=0 REPLAY_END #0 #0", "");
+    expect_text(issue_cycles(run), "0 1");
+    expect_equal(run->total.warp_insts, 2);
+    expect_equal(run->instructions.count, 2);
+}
+
+Test(mbarrier, a_tile_across_the_edge_is_credited_with_its_transfers_and_the_bytes_outside)
+{
+    const char *script = HOPPER ";" INIT_1 SYNCS("", 96) "mask=1 UTMALDG.2D | 32 0x400 0 %s 0 0;" WAIT_0 "NOP";
+    const char *const tiles[] = {"32 64 3 1 0x300000000000", "96 64 3 3 0x300000000000", "32 64 4 0x300000000000 1"};
+    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+        const struct replay *run = replay(text_of(script, tiles[i]), "");
+        expect_text(issue_cycles(run), "0 1 2 3 172");
+        expect_text(run->warnings, "");
+    }
+}
+
+Test(mbarrier, a_remote_store_delivers_each_lanes_width)
+{
+    const char *script =
+        HOPPER " cluster=2; block; mask=0xf %s R2 R4 @0x100040001000800+8;"
+               "block;" INIT_1 "mask=1 R255 = SYNCS.ARRIVE.TRANS64 UR4 R0 @0x1000400 $%d;" WAIT_0 "NOP";
+    expect_equal(replay(text_of(script, "STAS.64", 32), SUB_CORES)->cycles, 30 + 150 + 1);
+    expect_equal(replay(text_of(script, "REDAS.ADD", 16), SUB_CORES)->cycles, 30 + 150 + 1);
+    assert_contains(replay(text_of(script, "STAS", 32), SUB_CORES)->warnings, "and 16 bytes");
+}
+
+Test(mbarrier, bit_63_starts_it_in_phase_one)
+{
+    const struct replay *run =
+        replay(HOPPER "; mask=1 UR63 = SYNCS.EXCH.64 UR4 UR6 @0x400 $0xfffff800001ffffe;" WAIT_0 WAIT_1
+                      "NOP; warp;" UNTIL_90 ARRIVE,
+               SUB_CORES);
+    expect_text(issue_cycles(run), "0 1 2 121 | 0 90 91");
+    expect_text(run->warnings, "");
+}
+
+Test(mbarrier, a_wait_that_nothing_signals_is_a_failed_probe)
+{
+    const struct replay *run = replay(HOPPER ";" INIT_1 WAIT_0 "NOP", "");
+    expect_text(issue_cycles(run), "0 1 2");
+    assert_contains(run->warnings, "a probe that failed");
+}
+
+#define TEST_0 "pc=0x20 SYNCS.PHASECHK.TRANS64 UR4 R0 @0x400 $0;"
+
+Test(mbarrier, a_test_waits_if_it_is_marked_repeated_or_in_a_loop)
+{
+    const char *const loops[] = {"pc=0 REPLAY_START #0 #0;" TEST_0 "mask=0 BRA; pc=0 REPLAY_END #0 #0;",
+                                 TEST_0 "BRA;" TEST_0 "BRA;" TEST_0 "mask=0 BRA;", TEST_0 "mask=0 BRA #0x20;"};
+    for (size_t i = 0; i < COUNT_OF(loops); i++)
+        expect_issues(text_of(HOPPER ";" INIT_1 "%s warp;" UNTIL_90 ARRIVE, loops[i]), SUB_CORES, "0 1 121 | 0 90 91");
 }
