@@ -14,6 +14,8 @@ typedef struct ww_run_options {
     const char *model;           /* a built-in name or a file; by default the trace's architecture chooses */
     const char *const *settings; /* each "SECTION.KEY=VALUE" */
     size_t setting_count;
+    const char *const *changes; /* to the code or the machine, as advice names them: "coalesce,pc=0200" */
+    size_t change_count;
     const char *energies; /* a built-in name or a file; by default the model's own */
     ww_plugins plugins;
     const ww_model *opened_model; /* in place of `model` and `plugins` */

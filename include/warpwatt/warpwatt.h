@@ -2,6 +2,7 @@
 #ifndef WARPWATT_WARPWATT_H
 #define WARPWATT_WARPWATT_H
 
+#include <warpwatt/advise.h>
 #include <warpwatt/common.h>
 #include <warpwatt/correlate.h>
 #include <warpwatt/model.h>

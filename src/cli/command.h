@@ -30,6 +30,8 @@ struct command_option {
 #define OPTION_SET {.name = "set", .value = "SECTION.KEY=VALUE", .repeats = true, .help = "Change one key of the model"}
 #define OPTION_PLUGIN {.name = "plugin", .value = "FILE", .repeats = true, \
                        .help = "Load a module from this shared object, so that the model's keys can choose it"}
+#define OPTION_CHANGE {.name = "change", .value = "CHANGE", .repeats = true, \
+                       .help = "Make a change that advise names, as coalesce,pc=0200 or dram-bandwidth=4"}
 #define OPTION_ENERGIES {.name = "energies", .value = "ENERGIES", \
                          .help = "Built-in energies or a CSV file (default: the model's own)"}
 #define OPTION_LABEL {.name = "label", .value = "TEXT", .help = "A name for the new run"}

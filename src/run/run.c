@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "measured/hardware_counters.h"
 #include "model/modules.h"
+#include "model/reliefs.h"
 #include "run/disk_forecast.h"
 #include "run/power_cap.h"
 #include "run/power_limit.h"
@@ -19,6 +20,9 @@ bool run_apply_settings(struct ww_model *model, const ww_run_options *options, w
 {
     for (size_t i = 0; i < options->setting_count; i++)
         if (!model_set(model, options->settings[i], error))
+            return false;
+    for (size_t i = 0; i < options->change_count; i++)
+        if (!model_relieve(model, options->changes[i], error))
             return false;
     if (options->energies &&
         !parameter_set(&parameter_table[PARAMETER_power_energies], model, options->energies, error))
@@ -60,6 +64,8 @@ struct timing_options run_timing_options(const ww_run_options *options)
 {
     return (struct timing_options){.kernels = options->kernels,
                                    .warm_up = options->warm_up,
+                                   .changes = options->changes,
+                                   .change_count = options->change_count,
                                    .repeat = options->repeat,
                                    .threads = options->threads,
                                    .most_cycles = options->most_cycles,
@@ -95,6 +101,8 @@ char *run_options_text(const ww_run_options *options)
         return NULL;
     for (size_t i = 0; i < options->setting_count; i++)
         describe_text(stream, "set", options->settings[i]);
+    for (size_t i = 0; i < options->change_count; i++)
+        describe_text(stream, "change", options->changes[i]);
     describe_text(stream, "kernels", options->kernels);
     describe_text(stream, "warm-up", options->warm_up ? "" : NULL);
     describe_text(stream, "overlap", options->overlap ? "" : NULL);

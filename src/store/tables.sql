@@ -171,6 +171,15 @@ CREATE TABLE IF NOT EXISTS region_totals (
     PRIMARY KEY (run_id, region)
 ) WITHOUT ROWID;
 
+-- What `advise` tried, for one code or, where code_id is NULL, for the whole program.
+CREATE TABLE IF NOT EXISTS advice_trials (
+    run_id INTEGER, trial_id INTEGER, code_id INTEGER, kind TEXT, change TEXT, pc INTEGER, source_line INTEGER,
+    opcode TEXT, description TEXT, options TEXT, time_saved_percent REAL, energy_saved_percent REAL,
+    program_saved_percent REAL, seconds_saved REAL, joules_saved REAL, noise_percent REAL,
+    helps INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run_id, trial_id)
+) WITHOUT ROWID;
+
 -- The points that sweeps have asked for, in that order. A point's result is the run with its point_key.
 CREATE TABLE IF NOT EXISTS sweep_plan (
     sweep TEXT, point_key TEXT, workload TEXT, trace TEXT, trace_identity TEXT, options TEXT, design TEXT, model TEXT,

@@ -106,6 +106,10 @@ SELECT p.rowid AS point_id, sweep, workload, design, p.model, {swept keys} k.*
 FROM sweep_plan p CROSS JOIN runs r ON r.point_key = p.point_key AND finished
      CROSS JOIN run_inputs USING (run_id) CROSS JOIN kernel_summary k USING (run_id);
 
+DROP VIEW IF EXISTS advice;
+CREATE VIEW advice AS
+SELECT coalesce(name, '(program)') AS kernel, t.* FROM advice_trials t LEFT JOIN codes USING (run_id, code_id) WHERE helps;
+
 DROP VIEW IF EXISTS region_summary;
 CREATE VIEW region_summary AS
 SELECT run_id, region, start_cycle, cycles, seconds, warp_insts, energy_j / seconds AS avg_w, energy_j

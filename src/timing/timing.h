@@ -12,6 +12,10 @@ struct timing_options {
     uint32_t repeat;     /* passes over the trace; 0 is 1 */
     uint32_t threads;    /* 0 is 1 */
 
+    /* As --change takes them. Those to the machine are passed over: the model has them already. */
+    const char *const *changes;
+    size_t change_count;
+
     /* Reaching one of these ends the run as partial. 0 is no limit. */
     uint64_t most_cycles, most_warp_insts, most_blocks;
     bool

@@ -18,11 +18,13 @@ static void read_issue_log(const struct call *call, ww_run_options *options)
 
 static ww_run_options read_options(const struct call *call)
 {
-    const struct words settings = option_values(call, "set");
+    const struct words settings = option_values(call, "set"), changes = option_values(call, "change");
     ww_run_options options = {.label = option_text(call, "label"),
                               .model = option_text(call, "model"),
                               .settings = settings.items,
                               .setting_count = settings.count,
+                              .changes = changes.items,
+                              .change_count = changes.count,
                               .energies = option_text(call, "energies"),
                               .plugins = option_plugins(call),
                               .kernels = option_text(call, "kernels"),
@@ -78,6 +80,7 @@ const struct command run_command = {
         (const struct command_option[]){
             OPTION_MODEL,
             OPTION_SET,
+            OPTION_CHANGE,
             OPTION_PLUGIN,
             OPTION_ENERGIES,
             OPTION_DB,

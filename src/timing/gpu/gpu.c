@@ -2,6 +2,7 @@
 #include "timing/gpu/gpu.h"
 
 #include "base/error.h"
+#include "timing/changes.h"
 #include "timing/gpu/chip.h"
 #include "timing/gpu/occupancy.h"
 #include "timing/sm/tally.h"
@@ -122,6 +123,7 @@ static bool start_kernel(struct chip *chip, const struct queued_launch *queued, 
         .launch_cycles =
             queued->is_repeat ? chip->model->launch_repeat_latency_cycles : chip->model->launch_latency_cycles,
     };
+    changes_edit_launch(chip->decoder.changes, queued->launch, &kernel->record);
     if (!occupancy_of(chip->model, launch, queued->position, &kernel->record, error))
         return false;
     kernel->on_sm = (struct sm_kernel){program, launch, kernel->record.kernel_id, (uint32_t)(kernel - chip->kernels),
@@ -250,17 +252,21 @@ static bool run_kernels(struct chip *chip, ww_error *error)
 bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct timing_options *options,
                 const struct observer *observer, struct timing_result *result, ww_error *error)
 {
+    struct changes changes = {0};
     struct chip chip = {.model = model,
                         .options = options,
                         .observer = observer,
-                        .decoder = {.model = model, .listener = options->listener}};
-    bool is_done = launch_queue_open(&chip.queue, trace, model, options, error) && chip_create(&chip, error);
+                        .decoder = {.model = model, .listener = options->listener, .changes = &changes}};
+    bool is_done = changes_parse(&changes, options, error) &&
+                   launch_queue_open(&chip.queue, trace, model, options, error) && chip_create(&chip, error);
     const struct chip_record record = {model->gpu_sms, model->sm_schedulers, model->sm_warps,
                                        WARP_LANES,     chip.channel_count,   SECTOR_BYTES};
     is_done = is_done && OBSERVE(observer, chip, &record, error) && run_kernels(&chip, error) &&
+              changes_conclude(&changes, options->listener, error) &&
               tally_report_profile(&chip.decoder, chip.workers, chip.worker_count, observer, error);
     result->cycles = result->reported_cycles = chip.cycle - chip.hidden_cycles;
     result->partial = chip.is_partial || chip.queue.is_cut_short || trace_is_incomplete(trace);
     chip_destroy(&chip);
+    changes_free(&changes);
     return is_done;
 }

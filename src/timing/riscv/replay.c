@@ -2,6 +2,7 @@
 #include "timing/riscv/replay.h"
 
 #include "base/error.h"
+#include "model/reliefs.h"
 #include "timing/riscv/sampler.h"
 #include "trace/selection.h"
 #include <string.h>
@@ -199,6 +200,10 @@ bool riscv_replay(const struct core_model *kind, struct trace *trace, const stru
                   const struct timing_options *options, const struct observer *observer, struct timing_result *result,
                   ww_error *error)
 {
+    for (size_t i = 0; i < options->change_count; i++)
+        if (!relief_named(options->changes[i]))
+            return fail(error, "--change %.100s: a RISC-V log takes only changes to the machine, such as l2-latency",
+                        options->changes[i]);
     struct walk walk = {
         .replay = {.model = model, .options = options, .observer = observer, .error = error},
         .kind = kind,

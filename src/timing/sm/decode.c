@@ -2,6 +2,7 @@
 #include "timing/sm/decode.h"
 
 #include "base/numbers.h"
+#include "timing/changes.h"
 #include "timing/memory/memory_system.h"
 #include "timing/sm/fetch.h"
 #include "timing/sm/operands.h"
@@ -371,6 +372,8 @@ struct op_kind decode(const struct decoder *decoder, struct program *program, ui
         detail->lacks_addresses = true;
         class.action = ACTION_COMPUTE;
     }
+    if (decoder->changes)
+        detail->changes = changes_edit_instruction(decoder->changes, program->code_id, instruction, &class, &use);
     if (class.action == ACTION_GROUP_MMA)
         use.result.count = 0; /* its sums stay in the tensor core's hands until the group is waited for */
 

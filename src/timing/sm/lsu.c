@@ -1,6 +1,7 @@
 /* The load/store unit. It works in order, so an instruction's whole passage is known when it issues. */
 #include "timing/sm/lsu.h"
 
+#include "timing/sm/changed_access.h"
 #include "timing/sm/execute.h"
 #include "timing/sm/issue.h"
 #include "timing/sm/sm_modules.h"
@@ -175,6 +176,10 @@ ALWAYS_INLINE void access_lines(struct sm *sm, const struct execution *execution
         load->ready = max_u64(load->ready, stamp_of(hit_cycle, COUNTER_stall_l1, execution->index));
         load->passes += footprint->passes;
     }
+    if (UNLIKELY(execution->op->detail->changes >> CHANGE_HIT & 1)) {
+        COUNT(sm, execution->op, l1_read_hits, footprint->sector_count);
+        return;
+    }
     (execution->op->detail->request_kind == REQUEST_READ ? l1_read : l1_write)(sm, execution, footprint, base_line,
                                                                                start);
 }
@@ -248,6 +253,9 @@ VECTORIZED void lsu_execute(struct sm *sm, const struct execution *execution)
     case ROUTE_LOCAL:
     case ROUTE_GENERIC: {
         const enum space space = space_of(sm, execution);
+        struct changed_access room;
+        if (UNLIKELY(detail->changes))
+            execution = change_access(execution, space, sm->index, &room);
         if (space == SPACE_SHARED)
             access_shared(sm, execution);
         else

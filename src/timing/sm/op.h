@@ -112,6 +112,7 @@ struct op_detail {
     bool is_local;          /* no other sub-core can tell when it issued */
     bool arrives_only;      /* BAR.ARV */
     uint8_t request_kind;
+    uint8_t changes;                                 /* a bit for each change_kind that --change applies to it */
     uint16_t writes[MOST_WRITES], waits[MOST_WAITS]; /* all of them, the usual ones first */
     uint16_t sources[BANKED_OPERANDS];               /* by position, for the reuse cache; REGISTER_ZERO if none */
     enum mbarrier_effect mbarrier;

@@ -53,6 +53,7 @@ enum caveat {
 struct decoder {
     const struct ww_model *model;
     const ww_listener *listener;
+    struct changes *changes; /* or NULL */
     ARRAY(struct architecture_opcodes) opcodes;
     ARRAY(struct program *) programs; /* by code number, twice: observed, and not */
     ARRAY(struct site) sites;
