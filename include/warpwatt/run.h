@@ -6,6 +6,7 @@
 #include <warpwatt/results.h>
 
 #define WW_INTERVAL_KERNEL UINT64_MAX
+#define WW_MOST_TOLERANCE_PERCENT 25
 
 /* Zero, or NULL, is the default of every field. */
 typedef struct ww_run_options {
@@ -42,6 +43,9 @@ typedef struct ww_run_options {
     const char *from_replay;  /* the counters that come from the replay even so, separated by commas */
 
     double power_cap_w; /* each kernel runs at the highest clock that keeps it under this */
+
+    double
+        tolerance_percent; /* by which cycles and energy may be off, so that like work is replayed only a few times */
 
     const ww_listener *listener; /* if it asks to stop, the finished kernels are kept as a partial run */
 } ww_run_options;

@@ -28,7 +28,9 @@ typedef struct ww_sweep_options {
     uint32_t threads;
     const ww_listener *listener; /* its `progress` is called from any thread, by one at a time */
 
-    bool keep_whole_kernels; /* as in ww_run_options */
+    /* As in ww_run_options */
+    bool keep_whole_kernels;
+    double tolerance_percent;
 } ww_sweep_options;
 
 typedef struct ww_sweep ww_sweep;

@@ -41,6 +41,8 @@ struct command_option {
 #define OPTION_REPEAT {.name = "repeat", .value = "N", .help = "Launch the kernels N times back to back, with caches kept"}
 #define OPTION_OVERLAP {.name = "overlap", \
                         .help = "Let kernels of different streams run at once (default: in turn, as under a profiler)"}
+#define OPTION_TOLERANCE {.name = "tolerance", .value = "PERCENT", \
+                          .help = "Replay only enough of like launches and waves to know cycles and energy within this (default: replay all)"}
 #define OPTION_THREADS {.name = "threads", .value = "N", \
                         .help = "Use N threads; results do not change (default: the usable cores)"}
 /* clang-format on */
@@ -88,6 +90,7 @@ const char *option_database(const struct call *call); /* --db or its default */
 uint32_t option_threads(const struct call *call);     /* --threads, or the number of usable cores */
 ww_plugins option_plugins(const struct call *call);
 uint32_t option_repeat(const struct call *call);
+double option_tolerance(const struct call *call);
 uint64_t option_interval(const struct call *call); /* as ww_run_options takes it */
 
 /* It is wrong usage to give the first option without the second. */

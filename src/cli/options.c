@@ -83,6 +83,11 @@ uint32_t option_repeat(const struct call *call)
     return (uint32_t)option_integer(call, "repeat", 1, MOST_REPEATS, 1);
 }
 
+double option_tolerance(const struct call *call)
+{
+    return option_real(call, "tolerance", 0, WW_MOST_TOLERANCE_PERCENT, 0);
+}
+
 uint64_t option_interval(const struct call *call)
 {
     const char *text = option_text(call, "interval");

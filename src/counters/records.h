@@ -55,6 +55,7 @@ struct sample_record {
     struct sample_share *shares; /* the observer may fill in the counters of counters/power.def */
     size_t share_count;
     struct unit_records units; /* empty unless asked for */
+    bool is_derived;           /* it sums earlier samples, and so has the counters of counters/power.def already */
 };
 
 /* Bucket b counts the requests that took from 2^(b/2) cycles, for even b, or 1.5 times that, for odd b. */

@@ -68,6 +68,7 @@ struct timing_options run_timing_options(const ww_run_options *options)
                                    .change_count = options->change_count,
                                    .repeat = options->repeat,
                                    .threads = options->threads,
+                                   .tolerance = options->tolerance_percent / 100,
                                    .most_cycles = options->most_cycles,
                                    .most_warp_insts = options->most_warp_insts,
                                    .most_blocks = options->most_blocks,
@@ -107,6 +108,7 @@ char *run_options_text(const ww_run_options *options)
     describe_text(stream, "warm-up", options->warm_up ? "" : NULL);
     describe_text(stream, "overlap", options->overlap ? "" : NULL);
     describe_number(stream, "repeat", options->repeat > 1 ? options->repeat : 0);
+    describe_number(stream, "tolerance", options->tolerance_percent);
     describe_number(stream, "max-cycles", (double)options->most_cycles);
     describe_number(stream, "max-insts", (double)options->most_warp_insts);
     describe_number(stream, "max-blocks", (double)options->most_blocks);
@@ -126,6 +128,35 @@ bool run_check_interval(const ww_run_options *options, const struct ww_model *mo
                 "an interval of %" PRIu64 " cycles is no multiple of the sample period, %u; choose one that is, or "
                 "set clock.sample_cycles",
                 options->interval_cycles, model->clock_sample_cycles);
+}
+
+bool run_check_tolerance(const ww_run_options *options, ww_error *error)
+{
+    if (!(options->tolerance_percent >= 0 && options->tolerance_percent <= WW_MOST_TOLERANCE_PERCENT))
+        return fail(error, "a tolerance must be from 0 to %d percent", WW_MOST_TOLERANCE_PERCENT);
+    const bool needs_every_cycle = options->most_cycles || options->most_warp_insts || options->most_blocks ||
+                                   options->log_until_cycle || options->interval_units;
+    return options->tolerance_percent == 0 || !needs_every_cycle ||
+           fail(error, "--tolerance skips cycles, which --max-*, --log-* and --interval-units need; leave out one or "
+                       "the other");
+}
+
+struct run_ending run_ending_of(const ww_run_options *options, const struct timing_result *result,
+                                struct caveats *caveats)
+{
+    char bound[REAL_TEXT_BYTES];
+    format_real(bound, 100 * result->error_bound, 2);
+    if (result->reused_launches || result->reused_wave_blocks)
+        notify_warning(&caveats->listener,
+                       "%" PRIu64 " launches, and %" PRIu64
+                       " blocks of the others, were not replayed; with 95%% confidence, total cycles and energy are "
+                       "within %s%% of an exact replay's",
+                       result->reused_launches, result->reused_wave_blocks, bound);
+    return (struct run_ending){.reported_cycles = result->reported_cycles,
+                               .partial = result->partial,
+                               .caveats = caveats,
+                               .tolerance_percent = options->tolerance_percent,
+                               .error_bound_percent = 100 * result->error_bound};
 }
 
 /* With the counters or the clocks that the options ask for. */
@@ -158,17 +189,15 @@ static bool replay(struct recorder *recorder, struct trace *trace, const struct 
     /* A trace that was not read to its end may be huge or broken, so it is left without an identity. */
     char identity[TRACE_IDENTITY_BYTES];
     const bool identified = !result.partial && trace_identity(trace, identity, error);
-    const struct run_ending ending = {.reported_cycles = result.reported_cycles,
-                                      .partial = result.partial,
-                                      .trace_identity = identified ? identity : NULL,
-                                      .caveats = caveats};
+    struct run_ending ending = run_ending_of(options, &result, caveats);
+    ending.trace_identity = identified ? identity : NULL;
     return recorder_finish(recorder, &ending, run_id, error);
 }
 
 static bool run_trace(ww_results *results, struct trace *trace, struct run_description description,
                       const ww_run_options *options, struct caveats *caveats, int64_t *run_id, ww_error *error)
 {
-    if (!run_check_interval(options, description.model, error))
+    if (!run_check_interval(options, description.model, error) || !run_check_tolerance(options, error))
         return false;
     char *options_text = run_options_text(options);
     if (!options_text)

@@ -19,4 +19,10 @@ char *run_options_text(const ww_run_options *options);
 
 bool run_check_interval(const ww_run_options *options, const struct ww_model *model, ww_error *error);
 
+bool run_check_tolerance(const ww_run_options *options, ww_error *error);
+
+/* All but the trace's identity. What the replay reused becomes a caveat. */
+struct run_ending run_ending_of(const ww_run_options *options, const struct timing_result *result,
+                                struct caveats *caveats);
+
 #endif

@@ -50,7 +50,8 @@ static bool note_chip(void *context, const struct chip_record *chip, ww_error *e
 
 static bool derive_sample(void *context, const struct sample_record *sample, ww_error *error)
 {
-    power_derive_sample(sample, &((struct fan *)context)->chip);
+    if (!sample->is_derived)
+        power_derive_sample(sample, &((struct fan *)context)->chip);
     return fan_sample(context, sample, error);
 }
 
@@ -163,10 +164,8 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
     }
     caveats_add_all(&fan->caveats, &bench->trace_caveats);
     caveats_add_all(&fan->caveats, &point->base->caveats);
-    const struct run_ending ending = {.reported_cycles = result.reported_cycles,
-                                      .partial = result.partial,
-                                      .trace_identity = trace->identity,
-                                      .caveats = &fan->caveats};
+    struct run_ending ending = run_ending_of(&bench->sweep->run, &result, &fan->caveats);
+    ending.trace_identity = trace->identity;
     return recorders_finish(fan->recorders, fan->count, &ending, error);
 }
 

@@ -159,13 +159,15 @@ ww_sweep *ww_sweep_plan(const ww_sweep_options *options, ww_error *error)
                                   .warm_up = options->warm_up,
                                   .overlap = options->overlap,
                                   .repeat = options->repeat,
+                                  .tolerance_percent = options->tolerance_percent,
                                   .keep_whole_kernels = options->keep_whole_kernels,
                                   .interval_cycles = options->interval_cycles,
                                   .kernels_only = !options->interval_cycles,
                                   .listener = options->listener};
     sweep->run_text = run_options_text(&sweep->run);
     if ((sweep->run_text || fail_memory(error)) && check_selection(options->kernels, error) &&
-        make_space(&sweep->space, options, error) && add_points(sweep, error))
+        run_check_tolerance(&sweep->run, error) && make_space(&sweep->space, options, error) &&
+        add_points(sweep, error))
         return sweep;
     ww_sweep_free(sweep);
     return NULL;

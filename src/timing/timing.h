@@ -21,6 +21,8 @@ struct timing_options {
     bool
         keep_whole_kernels; /* so does a kernel that cannot be read, after a whole one; it is dropped, with a warning */
 
+    double tolerance; /* the share by which cycles may be off, so that like work is replayed only a few times */
+
     bool sample_units; /* samples carry each SM and channel too */
 
     /* The observer is told of each issue on this SM in [from, until). */
@@ -39,6 +41,10 @@ struct timing_result {
     uint64_t cycles;
     uint64_t reported_cycles; /* what the platform's own report would print */
     bool partial;
+
+    /* With a tolerance */
+    uint64_t reused_launches, reused_wave_blocks;
+    double error_bound; /* a share of the cycles */
 };
 
 bool timing_replay(struct trace *trace, const struct ww_model *model, const struct timing_options *options,

@@ -31,6 +31,7 @@ static ww_run_options read_options(const struct call *call)
                               .warm_up = option_given(call, "warm-up"),
                               .overlap = option_given(call, "overlap"),
                               .repeat = option_repeat(call),
+                              .tolerance_percent = option_tolerance(call),
                               .most_cycles = option_integer(call, "max-cycles", 1, INT64_MAX, 0),
                               .most_warp_insts = option_integer(call, "max-insts", 1, INT64_MAX, 0),
                               .most_blocks = option_integer(call, "max-blocks", 1, INT64_MAX, 0),
@@ -89,6 +90,7 @@ const struct command run_command = {
             OPTION_WARM_UP,
             OPTION_REPEAT,
             OPTION_OVERLAP,
+            OPTION_TOLERANCE,
             {.name = "hw-counters",
              .value = "FILE",
              .help = "Price the counters in AccelWattch's hw_perf.csv, or in an export of Nsight Compute or nvprof; "

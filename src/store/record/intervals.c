@@ -143,7 +143,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
     struct recorder *recorder = context;
     if (!sample->cycles || !sample->share_count)
         return fail(error, "a sample period holds no cycle or no kernel");
-    if (!recorder->run.samples_derived)
+    if (!recorder->run.samples_derived && !sample->is_derived)
         power_derive_sample(sample, &recorder->chip);
     extend_interval(recorder, sample, consider(recorder, sample, true));
     for (size_t i = 0; i < sample->share_count; i++) {

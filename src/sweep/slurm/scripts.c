@@ -2,6 +2,7 @@
 #include "sweep/slurm/scripts.h"
 
 #include "base/error.h"
+#include "base/escape.h"
 #include <csv.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -68,6 +69,11 @@ static void print_replay_options(FILE *stream, const ww_run_options *run)
         print_word(stream, " --kernels=", run->kernels);
     fprintf(stream, "%s%s", run->warm_up ? " --warm-up" : "", run->overlap ? " --overlap" : "");
     fputs(run->keep_whole_kernels ? " --keep-whole-kernels" : "", stream);
+    if (run->tolerance_percent > 0) {
+        char percent[REAL_TEXT_BYTES];
+        format_real(percent, run->tolerance_percent, 0);
+        fprintf(stream, " --tolerance=%s", percent);
+    }
     if (run->repeat > 1)
         fprintf(stream, " --repeat=%u", run->repeat);
     if (run->interval_cycles == WW_INTERVAL_KERNEL)

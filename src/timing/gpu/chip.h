@@ -63,6 +63,7 @@ struct chip {
     bool is_stopping; /* a limit or the listener ends the run with this sample */
     bool is_partial;
 
+    struct reuse *reuse; /* NULL in an exact replay */
     struct launch_queue queue;
     struct decoder decoder;
     struct kernel *kernels;                       /* by slot */

@@ -1,6 +1,7 @@
 /* The block dispatcher. It acts between windows, which is exact, since no block follows another sooner than that. */
 #include "base/error.h"
 #include "timing/gpu/chip.h"
+#include "timing/reuse/reuse.h"
 #include <math.h>
 #include <string.h>
 
@@ -37,7 +38,7 @@ static bool read_next_blocks(struct chip *chip, struct kernel *kernel, ww_error 
 {
     for (uint32_t wanted = 1; kernel->next_count < wanted;) {
         struct block *block;
-        if (!intake_next_block(&kernel->intake, &block, error))
+        if (!reuse_next_block(chip->reuse, kernel, &block, error))
             return false;
         if (!block)
             break;

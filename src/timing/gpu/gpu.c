@@ -5,6 +5,7 @@
 #include "timing/changes.h"
 #include "timing/gpu/chip.h"
 #include "timing/gpu/occupancy.h"
+#include "timing/reuse/reuse.h"
 #include "timing/sm/tally.h"
 
 enum { PROGRESS_WARP_INSTS = 200000, PROGRESS_SAMPLES = 256 };
@@ -56,6 +57,7 @@ static void close_kernel(struct kernel *kernel)
 
 static void chip_destroy(struct chip *chip)
 {
+    reuse_close(chip->reuse);
     pool_destroy(chip->pool);
     for (uint32_t i = 0; chip->places && i < chip->model->gpu_sms; i++)
         if (chip->places[i].sm)
@@ -126,6 +128,11 @@ static bool start_kernel(struct chip *chip, const struct queued_launch *queued, 
     changes_edit_launch(chip->decoder.changes, queued->launch, &kernel->record);
     if (!occupancy_of(chip->model, launch, queued->position, &kernel->record, error))
         return false;
+    bool is_reused = false;
+    if (chip->reuse && !reuse_launch(chip->reuse, kernel, program, &is_reused, error))
+        return false;
+    if (is_reused)
+        return close_kernel(chip->running[--chip->running_count]), true;
     kernel->on_sm = (struct sm_kernel){program, launch, kernel->record.kernel_id, (uint32_t)(kernel - chip->kernels),
                                        kernel->record.carveout_bytes};
     kernel->start_cycle = chip->cycle;
@@ -258,14 +265,16 @@ bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct 
                         .observer = observer,
                         .decoder = {.model = model, .listener = options->listener, .changes = &changes}};
     bool is_done = changes_parse(&changes, options, error) &&
-                   launch_queue_open(&chip.queue, trace, model, options, error) && chip_create(&chip, error);
+                   launch_queue_open(&chip.queue, trace, model, options, error) && chip_create(&chip, error) &&
+                   reuse_open(&chip, error);
     const struct chip_record record = {model->gpu_sms, model->sm_schedulers, model->sm_warps,
                                        WARP_LANES,     chip.channel_count,   SECTOR_BYTES};
     is_done = is_done && OBSERVE(observer, chip, &record, error) && run_kernels(&chip, error) &&
               changes_conclude(&changes, options->listener, error) &&
-              tally_report_profile(&chip.decoder, chip.workers, chip.worker_count, observer, error);
+              tally_report_profile(&chip.decoder, chip.workers, chip.worker_count, chip.observer, error);
     result->cycles = result->reported_cycles = chip.cycle - chip.hidden_cycles;
     result->partial = chip.is_partial || chip.queue.is_cut_short || trace_is_incomplete(trace);
+    reuse_finish(chip.reuse, result);
     chip_destroy(&chip);
     changes_free(&changes);
     return is_done;

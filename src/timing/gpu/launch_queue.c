@@ -82,7 +82,13 @@ static bool enqueue(struct launch_queue *queue, size_t command, ww_error *error)
     queue->observed_count += is_observed;
     if (is_observed || warms)
         queue->waiting[queue->waiting_count++] =
-            (struct queued_launch){launch, queue->position, is_observed, queue->pass > 0};
+            (struct queued_launch){launch,
+                                   queue->position,
+                                   is_observed,
+                                   queue->pass > 0,
+                                   false,
+                                   command,
+                                   queue->pass * queue->last_position + queue->position};
     else
         launch_close(launch);
     return true;
@@ -112,11 +118,27 @@ static bool fill(struct launch_queue *queue, bool is_idle, struct memory_system 
     return true;
 }
 
-/* The default stream, 0, overlaps with no other. */
-static bool may_overlap(const struct queued_launch *a, const struct queued_launch *b)
+/* Unless the trace says what a launch waits for, streams do: the default one, 0, overlaps with no other. */
+static bool may_overlap(const struct queued_launch *later, const struct queued_launch *earlier)
 {
-    return a->is_observed && b->is_observed && a->launch->stream && b->launch->stream &&
-           a->launch->stream != b->launch->stream;
+    if (later->order < earlier->order) /* it has been overtaken */
+        return true;
+    if (!later->is_observed || !earlier->is_observed || earlier->is_alone)
+        return false;
+    const struct launch *launch = later->launch;
+    const uint64_t bit = later->position - earlier->position - 1;
+    if (launch->knows_waits)
+        return later->order - earlier->order == bit + 1 && bit < 64 && !(launch->waits_for >> bit & 1);
+    return launch->stream && earlier->launch->stream && launch->stream != earlier->launch->stream;
+}
+
+/* Whether any launch could start beside the first that waits. */
+static bool has_company(const struct launch_queue *queue)
+{
+    for (uint32_t i = 1; i < queue->waiting_count; i++)
+        if (may_overlap(&queue->waiting[i], &queue->waiting[0]))
+            return true;
+    return false;
 }
 
 bool launch_queue_take(struct launch_queue *queue, const struct queued_launch *const *running, uint32_t running_count,
@@ -131,6 +153,7 @@ bool launch_queue_take(struct launch_queue *queue, const struct queued_launch *c
             may_start &= may_overlap(&queue->waiting[i], other < i ? &queue->waiting[other] : running[other - i]);
         if (may_start) {
             *next = queue->waiting[i];
+            next->is_alone = queue->options->tolerance > 0 && !running_count && !has_company(queue);
             memmove(&queue->waiting[i], &queue->waiting[i + 1], (--queue->waiting_count - i) * sizeof *next);
             break;
         }

@@ -13,6 +13,9 @@ struct queued_launch {
     uint64_t position; /* among the trace's launches, from 1 */
     bool is_observed;  /* otherwise it only warms the caches */
     bool is_repeat;
+    bool is_alone;  /* with a tolerance: no other will run beside it */
+    size_t command; /* its index in the trace */
+    uint64_t order; /* its position, counted on over the passes */
 };
 
 struct launch_queue {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "timing/memory/l2.h"
+#include "timing/memory/touch.h"
 #include <stdlib.h>
 
 struct memory_system {
@@ -128,6 +129,12 @@ void memory_collect(struct memory_system *memory, uint32_t kernel, union counter
 void memory_collect_latencies(struct memory_system *memory, uint32_t kernel, struct kernel_end_record *end)
 {
     crossbar_collect_latencies(&memory->crossbar, kernel, end);
+}
+
+uint32_t memory_touch(struct memory_system *memory, uint64_t line, uint32_t sectors, bool is_write)
+{
+    const struct location home = address_locate(&memory->crossbar.map, physical_line(line));
+    return l2_touch(&memory->partitions[home.channel], physical_line(line), home.line, sectors, is_write);
 }
 
 void memory_copy_from_host(struct memory_system *memory, uint64_t address, uint64_t bytes)

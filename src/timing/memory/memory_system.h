@@ -128,6 +128,9 @@ void memory_collect(struct memory_system *memory, uint32_t kernel, union counter
 /* Moves a kernel slot's latency histograms into `end`. */
 void memory_collect_latencies(struct memory_system *memory, uint32_t kernel, struct kernel_end_record *end);
 
+/* An access to some sectors of a line that only changes what L2 holds. Returns the sectors that DRAM would move. */
+uint32_t memory_touch(struct memory_system *memory, uint64_t line, uint32_t sectors, bool is_write);
+
 /* A copy from the host, which takes no time and may leave its tail in L2. */
 void memory_copy_from_host(struct memory_system *memory, uint64_t address, uint64_t bytes);
 

@@ -57,7 +57,7 @@ void sector_set_add(void *context, uint64_t first, uint64_t count, bool is_write
 }
 
 /* Joins it to the last extent if fewer than `gap` sectors lie between; with no gap, only to one of its own kind. */
-static bool add_extent(struct footprint *footprint, struct extent extent, uint64_t gap)
+static bool add_extent(struct extent_list *footprint, struct extent extent, uint64_t gap)
 {
     struct extent *last = footprint->count ? &footprint->extents[footprint->count - 1] : NULL;
     const uint64_t between = last ? extent.first - last->first - last->span : 0;
@@ -73,7 +73,7 @@ static bool add_extent(struct footprint *footprint, struct extent extent, uint64
     return true;
 }
 
-static bool list_extents(const struct sector_set *set, uint64_t gap, struct footprint *footprint)
+static bool list_extents(const struct sector_set *set, uint64_t gap, struct extent_list *footprint)
 {
     footprint->count = 0;
     footprint->is_rough = gap || set->has_overflowed;
@@ -98,7 +98,7 @@ static int by_number(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
-void sector_set_finish(struct sector_set *set, struct footprint *footprint)
+void sector_set_finish(struct sector_set *set, struct extent_list *footprint)
 {
     for (size_t slot = 0, kept = 0; slot < set->slot_count; slot++)
         if (set->pages[slot].touched)

@@ -12,7 +12,7 @@ struct extent {
     bool is_written;
 };
 
-struct footprint {
+struct extent_list {
     struct extent extents[MOST_EXTENTS]; /* in order of address */
     uint32_t count;
     bool is_rough; /* extents were joined across gaps, or reads with writes */
@@ -29,6 +29,6 @@ struct sector_set {
 sector_visitor sector_set_add;
 
 /* Leaves the set empty. */
-void sector_set_finish(struct sector_set *set, struct footprint *footprint);
+void sector_set_finish(struct sector_set *set, struct extent_list *footprint);
 
 #endif

@@ -2,6 +2,7 @@
 #include "trace/survey/survey.h"
 
 #include "base/numbers.h"
+#include "trace/read_ahead.h"
 #include <endian.h>
 
 enum { SURVEY_VERSION = 1, FLAG_COMMUNICATES = 1, FLAG_ROUGH = 2 };
@@ -52,7 +53,7 @@ static bool put_words(byte_array *bytes, const uint64_t *words, size_t count)
 
 static bool encode(const struct survey *survey, byte_array *bytes)
 {
-    const struct footprint *footprint = &survey->footprint;
+    const struct extent_list *footprint = &survey->footprint;
     const uint64_t flags =
         (survey->work.communicates ? FLAG_COMMUNICATES : 0U) | (footprint->is_rough ? FLAG_ROUGH : 0U);
     bytes->count = 0;
@@ -90,6 +91,20 @@ bool surveyor_finish(struct surveyor *surveyor, byte_array *bytes)
     return finished;
 }
 
+const byte_array *launch_stored_survey(const struct launch *launch)
+{
+    return &((const struct open_launch *)launch)->survey;
+}
+
+void launch_stop_reading_ahead(const struct launch *launch)
+{
+    const struct open_launch *open = (const struct open_launch *)launch;
+    if (!open->survey.count)
+        return;
+    read_ahead_pause(open->trace->ahead);
+    read_ahead_resume(open->trace->ahead);
+}
+
 bool survey_launch(struct launch *launch, byte_array *bytes, ww_error *error)
 {
     struct surveyor *surveyor = surveyor_open(launch);
@@ -117,7 +132,7 @@ static uint64_t take_word(struct words *words)
     return le64toh(word);
 }
 
-static bool decode_footprint(struct footprint *footprint, struct words *words)
+static bool decode_footprint(struct extent_list *footprint, struct words *words)
 {
     const uint64_t count = take_word(words);
     if (count > MOST_EXTENTS || 3 * count > words->left)
@@ -157,7 +172,7 @@ bool survey_decode(struct survey *survey, const byte_array *bytes)
     if (words.left < HEADER_WORDS || take_word(&words) != SURVEY_VERSION)
         return false;
     const uint64_t flags = take_word(&words);
-    survey->work = (struct work_done){.communicates = flags & FLAG_COMMUNICATES};
+    survey->work = (struct work_sum){.communicates = flags & FLAG_COMMUNICATES};
     survey->footprint.is_rough = flags & FLAG_ROUGH;
     survey->blocks = take_word(&words);
     survey->pattern_hash = take_word(&words);

@@ -7,14 +7,21 @@
 
 struct survey {
     uint64_t blocks, pattern_hash;
-    struct work_done work;
-    struct footprint footprint;
+    struct work_sum work;
+    struct extent_list footprint;
     executed_array counts;
 };
 
 /* Fills in `survey`, whose `counts` are used again and are the caller's to free. False if the bytes are none, are
  * damaged or are of another version; the launch can then be surveyed anew. */
 bool survey_decode(struct survey *survey, const byte_array *bytes);
+
+/* Empty unless the trace stores one. */
+const byte_array *launch_stored_survey(const struct launch *launch);
+
+/* For a launch whose blocks are not wanted: if it stores a survey, so do the next, and reading them ahead is in vain.
+ */
+void launch_stop_reading_ahead(const struct launch *launch);
 
 /* Reads the rest of an open launch, and sets `bytes` to its survey. */
 bool survey_launch(struct launch *launch, byte_array *bytes, ww_error *error);

@@ -39,7 +39,7 @@ struct walker {
     const struct launch *launch;
     sector_visitor *visit;
     void *context;
-    struct work_done work;
+    struct work_sum work;
     uint64_t warp_insts, hash;
     executed_array counts; /* of the paths that have been forgotten */
 
@@ -279,10 +279,10 @@ bool walker_add_block(struct walker *walker, struct block *block, ww_error *erro
     return added;
 }
 
-struct work_done walker_take_work(struct walker *walker)
+struct work_sum walker_take_work(struct walker *walker)
 {
-    const struct work_done work = walker->work;
-    walker->work = (struct work_done){0};
+    const struct work_sum work = walker->work;
+    walker->work = (struct work_sum){0};
     return work;
 }
 

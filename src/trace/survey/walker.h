@@ -6,7 +6,7 @@
 
 enum { SURVEY_SECTOR_BYTES = 32 };
 
-struct work_done {
+struct work_sum {
     uint64_t warp_insts, thread_insts, longest_warp_insts;
     uint64_t sectors;  /* that global accesses ask for, each as often as it is asked */
     bool communicates; /* it has fences or coherent accesses, so one block may wait for another */
@@ -34,7 +34,7 @@ void walker_begin_warp(struct walker *walker);
 bool walker_add_stretch(struct walker *walker, const struct stretch *stretch);
 
 /* Each of these gives what has been added since it was last called. False when memory runs out. */
-struct work_done walker_take_work(struct walker *walker);
+struct work_sum walker_take_work(struct walker *walker);
 bool walker_take_counts(struct walker *walker, executed_array *sum);
 
 /* Of every step and address so far. It does not change if all of an instruction's addresses shift alike. */
