@@ -83,6 +83,8 @@ struct instruction_record {
     uint32_t pc, source_line;
     const char *opcode, *function;
     const union counters *counters;
+    /* Where the trace has them from the compiler; otherwise NULL */
+    const char *file, *file_text, *disassembly, *inlined;
 };
 
 enum wait_kind { WAIT_RESULT, WAIT_BANK };

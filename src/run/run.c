@@ -44,11 +44,13 @@ static bool apply_logged_settings(struct ww_model *model, struct trace_summary s
 bool run_choose_model(struct ww_model *model, const struct trace_summary *summary, const ww_run_options *options,
                       ww_error *error)
 {
+    const char *traced = summary->traced_model;
+    const char *name = !options->model && traced && asset_find("models/%s.ini", traced) ? traced : options->model;
     if (options->opened_model)
         *model = *options->opened_model;
-    else if (options->model ? !model_load_with(model, options->model, options->plugins, error)
-                            : !model_choose(model, summary->machine, summary->architecture, options->listener, error) ||
-                                  !model_add_plugins(model, options->plugins, error))
+    else if (name ? !model_load_with(model, name, options->plugins, error)
+                  : !model_choose(model, summary->machine, summary->architecture, options->listener, error) ||
+                        !model_add_plugins(model, options->plugins, error))
         return false;
     if (options->overlap)
         model->gpu_concurrent_kernels = (uint32_t)parameter_table[PARAMETER_gpu_concurrent_kernels].most;

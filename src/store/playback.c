@@ -36,7 +36,8 @@ static const struct {
     [KERNEL_CHANNELS] = {TABLE_kernel_channels, "channel", "AND kernel_id = ?"},
     [INTERVAL_SMS] = {TABLE_interval_sms, "sm", "AND start_cycle = ?"},
     [INTERVAL_CHANNELS] = {TABLE_interval_channels, "channel", "AND start_cycle = ?"},
-    [INSTRUCTIONS] = {TABLE_instructions, "code_id, instruction_id, pc, source_line, opcode, function",
+    [INSTRUCTIONS] = {TABLE_instructions,
+                      "code_id, instruction_id, pc, source_line, opcode, function, file, disassembly, inlined",
                       "ORDER BY code_id, instruction_id"},
 };
 
@@ -250,7 +251,8 @@ static bool play_instructions(struct playback *playback, ww_error *error)
         union counters counters;
         read_counters(cursor, &counters);
         const struct instruction_record record = {u32(row, 0),  u32(row, 1),  u32(row, 2), u32(row, 3),
-                                                  text(row, 4), text(row, 5), &counters};
+                                                  text(row, 4), text(row, 5), &counters,   text(row, 6),
+                                                  NULL,         text(row, 7), text(row, 8)};
         if (!OBSERVE(&playback->observer, instruction, &record, error))
             return false;
     }

@@ -143,8 +143,12 @@ CREATE TABLE IF NOT EXISTS instructions (
     run_id INTEGER, code_id INTEGER, instruction_id INTEGER, pc INTEGER, source_line INTEGER, opcode TEXT,
     function TEXT, stall_cycles INTEGER, dynamic_energy_j REAL,
     {columns instruction},
+    file TEXT, disassembly TEXT, inlined TEXT, -- where the trace has them from the compiler
     PRIMARY KEY (run_id, code_id, instruction_id)
 ) WITHOUT ROWID;
+
+-- The text of each source file that an instruction names, if the trace holds it.
+CREATE TABLE IF NOT EXISTS sources (run_id INTEGER, file TEXT, text TEXT, PRIMARY KEY (run_id, file));
 
 -- Cycles that one instruction waited for another's 'result', or for a 'bank' that the other held.
 CREATE TABLE IF NOT EXISTS waits (

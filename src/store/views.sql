@@ -95,10 +95,11 @@ FROM runs;
 DROP VIEW IF EXISTS sweep_points;
 CREATE VIEW sweep_points AS
 SELECT p.rowid AS point_id, sweep, workload, design, p.model, {swept keys}
-       CASE WHEN run_id THEN status WHEN error NOTNULL THEN 'failed' ELSE 'pending' END AS state,
-       run_id, cycles, seconds, energy_j / seconds AS avg_w, energy_j, CASE WHEN run_id ISNULL THEN error END AS error
+       CASE WHEN r.run_id THEN status WHEN error NOTNULL THEN 'failed' ELSE 'pending' END AS state,
+       r.run_id, m.cycles, m.seconds, m.avg_w, m.energy_j, CASE WHEN r.run_id ISNULL THEN error END AS error
 FROM sweep_plan p LEFT JOIN runs r ON r.point_key = p.point_key AND finished
-     LEFT JOIN run_inputs USING (run_id) LEFT JOIN sweep_failures f ON f.point_key = p.point_key;
+     LEFT JOIN run_inputs USING (run_id) LEFT JOIN measured_summary m ON m.run_id = r.run_id
+     LEFT JOIN sweep_failures f ON f.point_key = p.point_key;
 
 DROP VIEW IF EXISTS sweep_kernels;
 CREATE VIEW sweep_kernels AS

@@ -26,8 +26,9 @@ struct writer {
 
 static bool copy_unpriced_rows(const struct writer *writer, ww_results *original, int64_t original_id, ww_error *error)
 {
-    static const enum table_id tables[] = {TABLE_interval_pcs, TABLE_latencies,     TABLE_waits,        TABLE_issues,
-                                           TABLE_regions,      TABLE_region_totals, TABLE_kernel_ranges};
+    static const enum table_id tables[] = {TABLE_interval_pcs,  TABLE_latencies,    TABLE_sources,
+                                           TABLE_waits,         TABLE_issues,       TABLE_regions,
+                                           TABLE_region_totals, TABLE_kernel_ranges};
     struct copier copier = {.target = writer->results, .source = original};
     bool copied = true;
     for (size_t i = 0; copied && i < COUNT_OF(tables); i++)

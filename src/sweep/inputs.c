@@ -53,8 +53,12 @@ const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed,
 
     struct trace *trace = trace_open(typed, &(struct trace_options){.may_be_cut = may_be_cut}, error);
     const bool identified = trace && trace_identity(trace, known->identity, error);
-    if (identified)
+    if (identified) {
         known->summary = *trace_summary(trace);
+        snprintf(known->traced_model, sizeof known->traced_model, "%s",
+                 known->summary.traced_model ? known->summary.traced_model : "");
+        known->summary.traced_model = known->traced_model;
+    }
     trace_close(trace);
     return identified ? known : NULL;
 }
@@ -63,8 +67,8 @@ struct sweep_model *inputs_model(struct inputs *inputs, const struct sweep_trace
                                  ww_error *error)
 {
     char name[PATH_MAX + 128];
-    snprintf(name, sizeof name, "%d %u %s%s", trace->summary.machine, trace->summary.architecture,
-             trace->summary.settings, options->model ? options->model : "");
+    snprintf(name, sizeof name, "%d %u %s %s%s", trace->summary.machine, trace->summary.architecture,
+             trace->traced_model, trace->summary.settings, options->model ? options->model : "");
     bool is_new;
     struct sweep_model *known = look_up(inputs, &inputs->models, name, sizeof *known, &is_new, error);
     if (!known || !is_new)

@@ -12,6 +12,7 @@ struct sweep_trace {
     uint32_t index; /* from 0 */
     const char *typed, *path;
     struct trace_summary summary;
+    char traced_model[64]; /* the summary points here, since the trace is closed */
     char identity[TRACE_IDENTITY_BYTES];
 };
 

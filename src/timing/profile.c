@@ -7,6 +7,8 @@ bool profile_report_instruction(const struct observer *observer, uint32_t code_i
     if (!counters->warp_insts)
         return true;
     const struct instruction *instruction = code_instruction(code, index);
+    const struct instruction_detail *detail = instruction->detail;
+    const struct source_file *file = detail ? detail->file : NULL;
     const struct instruction_record record = {
         .code_id = code_id,
         .index = index,
@@ -15,6 +17,10 @@ bool profile_report_instruction(const struct observer *observer, uint32_t code_i
         .opcode = instruction->opcode,
         .function = instruction->function,
         .counters = counters,
+        .file = file ? file->path : NULL,
+        .file_text = file ? file->text : NULL,
+        .disassembly = detail ? detail->text : NULL,
+        .inlined = detail ? detail->inlined : NULL,
     };
     return OBSERVE(observer, instruction, &record, error);
 }

@@ -1,6 +1,8 @@
 /* Records what belongs to instructions: the profile and its waits, the issue log, and measured regions. */
 #include "store/record/state.h"
 
+#include <string.h>
+
 static double instruction_energy_j(const struct code_prices *code, const union counters *counters)
 {
     const double scale = code->dynamic_at_first_j > 0 ? code->dynamic_j / code->dynamic_at_first_j : 1;
@@ -10,6 +12,20 @@ static double instruction_energy_j(const struct code_prices *code, const union c
 static bool was_launched(const struct recorder *recorder, uint32_t code_id)
 {
     return code_id < recorder->codes.count && recorder->codes.items[code_id].first;
+}
+
+static bool record_source(struct recorder *recorder, const struct instruction_record *record, ww_error *error)
+{
+    if (!record->file_text)
+        return true;
+    const size_t known = recorder->sources.keys.count;
+    const uint32_t number = intern(&recorder->sources, record->file, strlen(record->file));
+    if (number == INTERN_NONE)
+        return fail_memory(error);
+    return number < known ||
+           record_row(recorder,
+                      ROW(TABLE_sources, NULL, TEXT_FIELD(file, record->file), TEXT_FIELD(text, record->file_text)),
+                      error);
 }
 
 bool record_instruction(void *context, const struct instruction_record *record, ww_error *error)
@@ -22,12 +38,14 @@ bool record_instruction(void *context, const struct instruction_record *record, 
     uint64_t stall_cycles = 0;
     for (uint32_t i = 0; i < recorder->stalls.count; i++)
         stall_cycles += record->counters->at[recorder->stalls.counters[i]];
-    return record_row(recorder,
+    return record_source(recorder, record, error) &&
+           record_row(recorder,
                       ROW(TABLE_instructions, record->counters, INTEGER_FIELD(code_id, record->code_id),
                           INTEGER_FIELD(instruction_id, record->index), INTEGER_FIELD(pc, record->pc),
                           OPTIONAL_FIELD(source_line, record->source_line), TEXT_FIELD(opcode, record->opcode),
                           TEXT_FIELD(function, record->function), INTEGER_FIELD(stall_cycles, stall_cycles),
-                          REAL_FIELD(dynamic_energy_j, energy_j)),
+                          REAL_FIELD(dynamic_energy_j, energy_j), TEXT_FIELD(file, record->file),
+                          TEXT_FIELD(disassembly, record->disassembly), TEXT_FIELD(inlined, record->inlined)),
                       error);
 }
 

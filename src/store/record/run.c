@@ -245,6 +245,7 @@ static void release(struct recorder *recorder)
         free(recorder->prices.items[i]);
     caveats_free(&recorder->price_caveats);
     free(recorder->with_modules);
+    intern_free(&recorder->sources);
     array_free(&recorder->prices);
     array_free(&recorder->running);
     array_free(&recorder->codes);

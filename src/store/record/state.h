@@ -91,6 +91,7 @@ struct recorder {
     bool is_played_back; /* each sample is a stored interval */
     uint64_t unit_rows;  /* of launches */
     uint64_t stored_bytes;
+    struct intern_table sources; /* the files whose text is stored */
     uint64_t issue_count;
     struct counter_list stalls;
 };
