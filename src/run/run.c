@@ -62,6 +62,14 @@ bool run_choose_model(struct ww_model *model, const struct trace_summary *summar
     return apply_logged_settings(model, *summary, options->model, error) && run_apply_settings(model, options, error);
 }
 
+struct trace_options run_trace_options(const ww_run_options *options, uint32_t threads, const ww_listener *listener)
+{
+    return (struct trace_options){.read_ahead = threads > 1,
+                                  .may_be_cut = options->keep_whole_kernels,
+                                  .is_selective = options->kernels,
+                                  .listener = listener};
+}
+
 struct timing_options run_timing_options(const ww_run_options *options)
 {
     return (struct timing_options){.kernels = options->kernels,
@@ -222,10 +230,7 @@ static bool run_path(ww_results *results, const char *path, const ww_run_options
                      int64_t *run_id, ww_error *error)
 {
     const double start_s = wall_clock_s();
-    const struct trace_options reading = {.read_ahead = options->threads > 1,
-                                          .may_be_cut = options->keep_whole_kernels,
-                                          .is_selective = options->kernels,
-                                          .listener = options->listener};
+    const struct trace_options reading = run_trace_options(options, options->threads, options->listener);
     struct trace *trace = trace_open(path, &reading, error);
     if (!trace)
         return false;

@@ -12,6 +12,7 @@ bool run_apply_settings(struct ww_model *model, const ww_run_options *options, w
 bool run_choose_model(struct ww_model *model, const struct trace_summary *summary, const ww_run_options *options,
                       ww_error *error);
 
+struct trace_options run_trace_options(const ww_run_options *options, uint32_t threads, const ww_listener *listener);
 struct timing_options run_timing_options(const ww_run_options *options);
 
 /* The options that choose what is replayed, as they are typed. To be freed; or NULL. */

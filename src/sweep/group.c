@@ -111,9 +111,8 @@ static bool open_trace(struct workbench *bench, const struct sweep_trace *trace,
         return true;
     close_trace(bench);
     caveats_init(&bench->trace_caveats, bench->listener);
-    const struct trace_options reading = {.read_ahead = bench->threads > 1,
-                                          .may_be_cut = bench->sweep->run.keep_whole_kernels,
-                                          .listener = &bench->trace_caveats.listener};
+    const struct trace_options reading =
+        run_trace_options(&bench->sweep->run, bench->threads, &bench->trace_caveats.listener);
     bench->open_trace = trace_open(trace->typed, &reading, error);
     bench->trace = trace;
     return bench->open_trace;

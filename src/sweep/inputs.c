@@ -38,7 +38,8 @@ static void *look_up(struct inputs *inputs, struct input_cache *cache, const cha
     return (number != INTERN_NONE && value && array_push(&cache->values, value)) || fail_memory(error) ? value : NULL;
 }
 
-const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, bool may_be_cut, ww_error *error)
+const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, struct trace_options reading,
+                                       ww_error *error)
 {
     bool is_new;
     struct sweep_trace *known = look_up(inputs, &inputs->traces, typed, sizeof *known, &is_new, error);
@@ -51,7 +52,7 @@ const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed,
     if (!known->path)
         return fail_memory(error), NULL;
 
-    struct trace *trace = trace_open(typed, &(struct trace_options){.may_be_cut = may_be_cut}, error);
+    struct trace *trace = trace_open(typed, &reading, error);
     const bool identified = trace && trace_identity(trace, known->identity, error);
     if (identified) {
         known->summary = *trace_summary(trace);

@@ -40,7 +40,8 @@ struct inputs {
 void inputs_free(struct inputs *inputs);
 
 /* `typed` outlives the inputs. */
-const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, bool may_be_cut, ww_error *error);
+const struct sweep_trace *inputs_trace(struct inputs *inputs, const char *typed, struct trace_options reading,
+                                       ww_error *error);
 
 /* The model that the options name or the trace chooses. Only that name may differ from call to call. */
 struct sweep_model *inputs_model(struct inputs *inputs, const struct sweep_trace *trace, const ww_run_options *options,

@@ -114,8 +114,9 @@ static bool add_point(ww_sweep *sweep, struct seen *seen, uint32_t number, ww_er
     const char *file = design.line ? sweep->options.points_path : NULL;
     if (!design.trace)
         return fail_at(error, file, design.line, "no trace is given");
-    struct point point = {.number = number,
-                          .trace = inputs_trace(&sweep->inputs, design.trace, sweep->run.keep_whole_kernels, error)};
+    struct point point = {
+        .number = number,
+        .trace = inputs_trace(&sweep->inputs, design.trace, run_trace_options(&sweep->run, 1, NULL), error)};
     if (!point.trace)
         return fail_at(error, file, design.line, "%s", error->message);
     return (check_point(sweep, &design, &point, error) && keep_if_new(sweep, seen, &design, point, error)) ||

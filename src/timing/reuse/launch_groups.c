@@ -17,7 +17,7 @@ static const double USUAL_SHARE = 0.002, USUAL_CYCLES = 20;
 
 struct launch_group {
     struct estimate estimate;
-    double other_cycles; /* of the last twin that met another state of L2; or 0 */
+    double other_cycles; /* of the launch outside it that was most like its first; or 0 */
     uint64_t members, reuses;
     double reused_cycles, unlike_cycles; /* the second bounds what the transcripts' own errors and other work add */
     struct transcript *transcripts[KEPT_TRANSCRIPTS];
@@ -60,9 +60,10 @@ bool launch_groups_find(struct launch_groups *groups, const struct kernel_record
                         struct cache_context context, struct membership *membership)
 {
     const uint64_t kin = kin_key(kernel, survey, groups->tolerance), pattern = key_with(kin, survey->pattern_hash);
-    const uint64_t twins = key_with(key_with(pattern, context.key), context.follows_rough ? groups->last_pattern : 0);
-    groups->last_pattern = survey->pattern_hash;
-    return find_group(groups, pattern, &membership->pattern) && find_group(groups, twins, &membership->twins) &&
+    const uint64_t twins = key_with(key_with(pattern, context.key), context.follows_rough ? groups->last_kin : 0);
+    groups->last_kin = kin;
+    return find_group(groups, pattern, &membership->all_twins) && find_group(groups, kin, &membership->all_kin) &&
+           find_group(groups, twins, &membership->twins) &&
            find_group(groups, key_with(~kin, context.key), &membership->kin);
 }
 
@@ -116,36 +117,51 @@ const struct transcript *launch_groups_reuse(struct launch_groups *groups, struc
     return transcript;
 }
 
-/* The first few stay, and the last place is the newest's. Without room, the group is only replayed more. */
+static void drop_transcripts(struct launch_groups *groups)
+{
+    for (struct launch_group *group = groups->groups.items; group < groups->groups.items + groups->groups.count;
+         group++) {
+        for (size_t i = 0; i < KEPT_TRANSCRIPTS; i++) {
+            free(group->transcripts[i]);
+            group->transcripts[i] = NULL;
+        }
+    }
+    groups->transcript_count = 0;
+}
+
+/* The first few stay, and the last place is the newest's. A group that is left without any is only replayed again. */
 static void keep_transcript(struct launch_groups *groups, struct launch_group *group,
                             const struct transcript *transcript)
 {
+    if (groups->transcript_count == MOST_TRANSCRIPTS)
+        drop_transcripts(groups);
     struct transcript **place = group->transcripts;
     while (*place && place < group->transcripts + KEPT_TRANSCRIPTS - 1)
         place++;
-    if (!*place && groups->transcript_count < MOST_TRANSCRIPTS && (*place = malloc(sizeof **place)))
+    if (!*place && (*place = malloc(sizeof **place)))
         groups->transcript_count++;
     if (*place)
         **place = *transcript;
 }
 
-/* Work that has come only once may never come again, so its transcript is not kept. */
+/* Work that is like none before may never come again, so its transcript is not kept. */
 void launch_groups_learn(struct launch_groups *groups, struct membership membership,
                          const struct transcript *transcript)
 {
     struct launch_group *twins = &groups->groups.items[membership.twins], *kin = &groups->groups.items[membership.kin];
-    struct launch_group *pattern = &groups->groups.items[membership.pattern];
+    double *last_twin = &groups->groups.items[membership.all_twins].other_cycles;
+    double *last_kin = &groups->groups.items[membership.all_kin].other_cycles;
     const struct piece *whole = &transcript->whole;
     if (!twins->estimate.count) {
-        twins->other_cycles = pattern->other_cycles;
+        twins->other_cycles = *last_twin > 0 ? *last_twin : *last_kin;
         estimate_add(&kin->estimate, whole->cycles, &whole->counters, groups->channels, 1);
         if (kin->estimate.count + 2 >= LEAST_KIN)
             keep_transcript(groups, kin, transcript);
     }
     estimate_add(&twins->estimate, whole->cycles, &whole->counters, groups->channels, 1);
-    if (pattern->other_cycles > 0)
+    if (*last_twin > 0 || fabs(*last_kin / (double)whole->cycles - 1) < groups->tolerance)
         keep_transcript(groups, twins, transcript);
-    pattern->other_cycles = (double)whole->cycles;
+    *last_twin = *last_kin = (double)whole->cycles;
 }
 
 double launch_groups_error_cycles(const struct launch_groups *groups)
@@ -158,9 +174,7 @@ double launch_groups_error_cycles(const struct launch_groups *groups)
 
 void launch_groups_free(struct launch_groups *groups)
 {
-    for (size_t i = 0; i < groups->groups.count; i++)
-        for (size_t kept = 0; kept < KEPT_TRANSCRIPTS; kept++)
-            free(groups->groups.items[i].transcripts[kept]);
+    drop_transcripts(groups);
     array_free(&groups->groups);
     intern_free(&groups->keys);
 }

@@ -18,13 +18,13 @@ struct launch_groups {
     struct intern_table keys;
     ARRAY(struct launch_group) groups; /* by key */
     size_t transcript_count;
-    uint64_t last_pattern;
+    uint64_t last_kin;
 };
 
 /* Where one launch belongs. */
 struct membership {
     uint32_t twins, kin;
-    uint32_t pattern; /* its twins, but in any state of L2 */
+    uint32_t all_twins, all_kin; /* in any state of L2 */
 };
 
 /* False when memory runs out. */

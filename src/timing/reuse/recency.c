@@ -51,7 +51,7 @@ static bool keep(struct recency *recency, struct recent entry, uint64_t first, u
 static bool sift(struct recency *recency, const struct recent *entry, double depth, const struct extent_list *footprint,
                  struct findings *found)
 {
-    const unsigned class = (depth >= 0.25) + (depth >= 0.5) + (depth >= 1);
+    const int class = (depth >= 0.25) + (depth >= 0.5) + (depth >= 1);
     uint64_t rest = entry->first;
     for (uint32_t i = extent_from(footprint, rest); i < footprint->count && footprint->extents[i].first < entry->end;
          i++) {

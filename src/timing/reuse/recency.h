@@ -25,7 +25,7 @@ struct recency {
 /* How a launch finds L2. Launches that differ in this are not alike. */
 struct cache_context {
     uint64_t key;
-    bool follows_rough; /* it uses memory of which only the pattern of the launch before can say if L2 holds it */
+    bool follows_rough; /* it uses memory of which only the launch before can say if L2 holds it */
 };
 
 /* Gives the footprint's context. Each of these is false when memory runs out. */
