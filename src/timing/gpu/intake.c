@@ -34,7 +34,7 @@ static bool plan_up_to(struct intake *intake, uint64_t count, ww_error *error)
         return false;
     for (intake->surveyed = max_u64(intake->surveyed, intake->given); intake->surveyed < intake->read;) {
         struct held_back *entry = entry_of(intake, intake->surveyed++);
-        if (!survey_block(entry->block, intake->program, &intake->flags, &entry->polls, error))
+        if (!survey_block(intake->launch, entry->block, intake->program, &intake->flags, &entry->polls, error))
             return false;
     }
     for (intake->planned = max_u64(intake->planned, intake->given); intake->planned < min_u64(count, intake->read);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "timing/sm/mbarrier.h"
+#include "timing/sm/spaces.h"
 #include <string.h>
 
 enum {
@@ -34,6 +35,8 @@ struct own_add {
 };
 
 struct surveyor {
+    const struct launch *launch;
+    const struct block *block;
     struct program *program;
     struct flags *flags;
     struct polls *polls;
@@ -254,11 +257,15 @@ static bool note_signals(struct surveyor *surveyor, const struct op *op, const s
     return true;
 }
 
-static enum role role_of_step(const struct op *op, const struct operand *operands, uint32_t mask)
+static enum role role_of_step(const struct surveyor *surveyor, const struct op *op, const struct operand *operands,
+                              uint32_t mask)
 {
     const enum role role = op->detail->role;
     if (!mask)
         return role == ROLE_BRANCH || role == ROLE_MARKER ? role : ROLE_IDLE;
+    if ((role == ROLE_LOOK || role == ROLE_ATOMIC) && op->detail->route == ROUTE_GENERIC &&
+        generic_space(surveyor->launch, surveyor->block, operands->base) != SPACE_GLOBAL)
+        return ROLE_WORK;
     return role == ROLE_ATOMIC && !is_one_address(operands) ? ROLE_STORE : role;
 }
 
@@ -272,7 +279,7 @@ static void note_add(struct surveyor *surveyor, const struct operand *addresses)
 static bool take_step(struct surveyor *surveyor, const struct op *op, const struct operand *operands, uint32_t mask)
 {
     struct open_poll *open = &surveyor->open;
-    const enum role role = role_of_step(op, operands, mask);
+    const enum role role = role_of_step(surveyor, op, operands, mask);
     const bool is_work = role == ROLE_WORK || role == ROLE_STORE || role == ROLE_SIGNAL;
     if (open->op && (is_work || !is_recent(surveyor, open->poll.last)) && !close_poll(surveyor))
         return false;
@@ -306,11 +313,13 @@ static bool take_stretch(void *context, struct warp_cursor cursor, ww_error *err
     return true;
 }
 
-bool survey_block(struct block *block, struct program *program, struct flags *flags, struct polls *polls,
-                  ww_error *error)
+bool survey_block(const struct launch *launch, struct block *block, struct program *program, struct flags *flags,
+                  struct polls *polls, ww_error *error)
 {
     for (uint32_t warp = 0; warp < block->warp_count; warp++) {
-        struct surveyor surveyor = {.program = program,
+        struct surveyor surveyor = {.launch = launch,
+                                    .block = block,
+                                    .program = program,
                                     .flags = flags,
                                     .polls = polls,
                                     .warp = warp,

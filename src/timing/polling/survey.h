@@ -22,8 +22,8 @@ struct polls {
 };
 
 /* Also marks the ops that poll, adds their flags, and notes which mbarriers the block signals. */
-bool survey_block(struct block *block, struct program *program, struct flags *flags, struct polls *polls,
-                  ww_error *error);
+bool survey_block(const struct launch *launch, struct block *block, struct program *program, struct flags *flags,
+                  struct polls *polls, ww_error *error);
 
 void polls_free(struct polls *polls);
 

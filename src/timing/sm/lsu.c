@@ -5,10 +5,10 @@
 #include "timing/sm/execute.h"
 #include "timing/sm/issue.h"
 #include "timing/sm/sm_modules.h"
+#include "timing/sm/spaces.h"
 #include <math.h>
 
 enum {
-    WINDOW_BYTES = 1 << 24, /* of the shared and local spaces, among generic addresses */
     CONSTANT_LINE_BYTES = 64,
     CONSTANT_WAYS = 4,
     LOCAL_RUN_WORDS = 16,
@@ -67,6 +67,8 @@ ALWAYS_INLINE void access_shared(struct sm *sm, const struct execution *executio
     COUNT(sm, execution->op, shared_passes, banks.passes);
     COUNT(sm, execution->op, shared_bank_conflicts, banks.conflicts);
     pass_through(sm, execution, (uint32_t)banks.passes << op_is_atomic(execution->op));
+    if (UNLIKELY(execution->op->detail->route == ROUTE_GENERIC))
+        cluster_delay_remote_access(sm, execution);
 }
 
 /* The constant cache serves one address at a time. Most tracers record none, which is then taken to hit. */
@@ -237,11 +239,7 @@ ALWAYS_INLINE enum space space_of(const struct sm *sm, const struct execution *e
     const enum route route = execution->op->detail->route;
     if (LIKELY(route != ROUTE_GENERIC))
         return route == ROUTE_SHARED ? SPACE_SHARED : route == ROUTE_GLOBAL ? SPACE_GLOBAL : SPACE_LOCAL;
-    const struct launch *launch = sm->kernel->launch;
-    const uint64_t address = operand_value(execution->operands, 0);
-    if (launch->shared_base && address - launch->shared_base < WINDOW_BYTES)
-        return SPACE_SHARED;
-    return launch->local_base && address - launch->local_base < WINDOW_BYTES ? SPACE_LOCAL : SPACE_GLOBAL;
+    return generic_space(sm->kernel->launch, execution->warp->sync.block->trace, operand_value(execution->operands, 0));
 }
 
 VECTORIZED void lsu_execute(struct sm *sm, const struct execution *execution)

@@ -3,6 +3,7 @@
 
 #include "timing/polling/flags.h"
 #include "timing/sm/issue.h"
+#include "timing/sm/spaces.h"
 
 enum { COUNT_BIAS = 0x100000, MOST_MBARRIERS = 4096 };
 
@@ -195,6 +196,14 @@ void mbarrier_execute(struct sm *sm, const struct execution *execution, uint64_t
         else if (values)
             initialize(sm, block, address, value);
     }
+}
+
+void cluster_delay_remote_access(const struct sm *sm, const struct execution *execution)
+{
+    struct warp *warp = execution->warp;
+    const stamp ready = warp->board[execution->op->writes[0]];
+    if (is_remote(sm->kernel->launch, warp->sync.block->trace, execution->operands->base))
+        warp_write_results(warp, execution->op, ready + stamp_delay(sm->model->cluster_latency_cycles));
 }
 
 void cluster_send(struct sm *sm, const struct resident_block *from, struct cluster_message message)

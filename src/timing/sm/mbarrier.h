@@ -85,6 +85,9 @@ void mbarrier_note_copy(struct sm *sm, const struct warp *warp, uint32_t ticket,
 void mbarrier_change(struct sm *sm, struct resident_block *from, struct mbarrier_change change,
                      uint32_t multicast_ranks, uint64_t cycle);
 
+/* A generic access to shared memory has written its results. If it is to another block's, they come later. */
+void cluster_delay_remote_access(const struct sm *sm, const struct execution *execution);
+
 /* The message arrives cluster.latency_cycles after its cycle, which is never within the same window. */
 void cluster_send(struct sm *sm, const struct resident_block *from, struct cluster_message message);
 void cluster_deliver(struct sm *sm, struct worker *worker, const struct cluster_message *message);

@@ -38,6 +38,7 @@ struct program *program_of(struct decoder *decoder, const struct launch *launch,
     *program = (struct program){
         .decoder = decoder,
         .code = launch->code,
+        .architecture = launch->architecture,
         .code_number = launch->code_number,
         .code_id = observed ? ++decoder->observed_codes : 0,
         .opcodes = opcodes,
@@ -85,7 +86,7 @@ bool program_extend(struct program *program, uint32_t count, const char *file, w
         return fail_memory(error);
     for (; program->op_count < count; program->op_count++) {
         struct op *op = &program->ops[program->op_count];
-        if (!(add_op(program, op) || fail_memory(error)) || !vet_op(program->decoder, op, file, error))
+        if (!(add_op(program, op) || fail_memory(error)) || !vet_op(program, op, file, error))
             return false;
     }
     return true;

@@ -11,7 +11,7 @@
 struct program {
     struct decoder *decoder;
     const struct code *code;
-    uint32_t code_number;
+    uint32_t code_number, architecture;
     uint32_t code_id; /* 0 for one that only warms the caches, and stays out of the profile */
     struct opcode_table *opcodes;
     struct op *ops; /* moves as it grows, between windows */
@@ -37,6 +37,9 @@ struct architecture_opcodes {
 enum caveat {
     CAVEAT_STAND_IN,
     CAVEAT_TEXTURES,
+    CAVEAT_CONSTANTS,
+    CAVEAT_GROUPS,
+    CAVEAT_STREAMS,
     CAVEAT_VALUES,
     CAVEAT_BARRIERS,
     CAVEAT_BULK,
@@ -60,7 +63,8 @@ struct decoder {
     uint32_t observed_codes;
     atomic_uint caveats; /* a bit for each that has been given */
     bool has_gpu;
-    uint32_t gpu; /* the one that the launches ran on */
+    uint64_t stream; /* of the latest launch outside the default one */
+    uint32_t gpu;    /* the one that the launches ran on */
     struct arena arena;
 };
 

@@ -16,6 +16,11 @@ bool vet_launch(struct decoder *decoder, const struct launch *launch, ww_error *
             launch->gpu, decoder->gpu, launch->gpu);
     decoder->has_gpu = true;
     decoder->gpu = launch->gpu;
+    if (decoder->model->gpu_concurrent_kernels > 1 && !launch->knows_waits && launch->stream && decoder->stream &&
+        launch->stream != decoder->stream)
+        caveat_once(decoder, CAVEAT_STREAMS,
+                    "the trace holds no events between streams, so kernels may overlap that the program kept apart");
+    decoder->stream = launch->stream ? launch->stream : decoder->stream;
     return true;
 }
 
@@ -100,39 +105,61 @@ static bool check_feature(struct decoder *decoder, const struct op *op, const ch
     return true;
 }
 
-static void note_gaps(struct decoder *decoder, const struct op *op)
+/* Before Hopper, constants whose address is fixed are mostly operands of other instructions. */
+static bool lacks_constant_addresses(const struct program *program, const struct op_detail *detail)
 {
-    const struct op_detail *detail = op->detail;
     const struct instruction *instruction = detail->instruction;
-    const bool lists_registers = instruction->destination_count || instruction->source_count;
-    if (detail->lacks_addresses)
+    return detail->route == ROUTE_CONSTANT && !instruction->has_addresses && !instruction->detail &&
+           (program->architecture < 90 || detail->read_count);
+}
+
+static void note_missing_addresses(const struct program *program, const struct op *op)
+{
+    struct decoder *decoder = program->decoder;
+    if (op->detail->lacks_addresses)
         caveat_once(decoder, CAVEAT_TEXTURES,
                     "the trace holds no addresses for its texture and surface accesses, so they all hit in L1; their "
                     "traffic, its time and its energy are missing");
-    if (detail->role == ROLE_PHASE_TEST && !instruction->has_value)
+    if (lacks_constant_addresses(program, op->detail))
+        caveat_once(decoder, CAVEAT_CONSTANTS,
+                    "the trace holds no addresses for its loads of constants (LDC), so each is taken to hit, with all "
+                    "its lanes at one address; lanes that differ would take longer");
+    if (op->action >= ACTION_BULK_LOAD && op->action <= ACTION_BULK_PREFETCH && !op->detail->instruction->has_bulk)
+        caveat_once(decoder, CAVEAT_BULK,
+                    "the trace holds no addresses for its bulk copies (TMA), so their traffic, its time and its energy "
+                    "are missing; trace it with Accel-Sim 2.0");
+}
+
+static void note_missing_values(struct decoder *decoder, const struct op *op)
+{
+    const struct instruction *instruction = op->detail->instruction;
+    const bool lists_registers = instruction->destination_count || instruction->source_count;
+    if (op->detail->role == ROLE_PHASE_TEST && !instruction->has_value)
         caveat_once(decoder, CAVEAT_VALUES,
                     "the trace waits on mbarriers but holds no register values, so those waits take no time and its "
                     "cycles are too few; trace it with ALLOW_REG_VAL_TRACING=1");
     if (op->action == ACTION_BARRIER && !barrier_is_known(instruction) &&
-        (lists_registers || detail->arrives_only || instruction->immediates[0]))
+        (lists_registers || op->detail->arrives_only || instruction->immediates[0]))
         caveat_once(decoder, CAVEAT_BARRIERS,
                     "the trace uses named barriers but does not hold their numbers and thread counts, so each is taken "
                     "as a barrier of the whole block; trace it with Accel-Sim 2.0 and ALLOW_REG_VAL_TRACING=1");
-    if (op->action >= ACTION_BULK_LOAD && op->action <= ACTION_BULK_PREFETCH && !instruction->has_bulk)
-        caveat_once(decoder, CAVEAT_BULK,
-                    "the trace holds no addresses for its bulk copies (TMA), so their traffic, its time and its energy "
-                    "are missing; trace it with Accel-Sim 2.0");
+    if ((op->action == ACTION_ASYNC_COMMIT && !instruction->immediate_count) ||
+        (op->action == ACTION_GROUP_MMA && instruction->immediate_count < 2))
+        caveat_once(decoder, CAVEAT_GROUPS,
+                    "the trace does not say which of its asynchronous copies or MMAs each wait is for, so they may "
+                    "overlap other work less than they did; trace it with Accel-Sim 2.0");
     if (uses_tensor_memory(instruction->opcode))
         caveat_once(decoder, CAVEAT_TENSOR_MEMORY,
                     "the trace uses Blackwell's tensor memory but does not hold the shapes of its MMAs, so their time, "
                     "operations and energy are a guess");
 }
 
-bool vet_op(struct decoder *decoder, const struct op *op, const char *file, ww_error *error)
+bool vet_op(const struct program *program, const struct op *op, const char *file, ww_error *error)
 {
-    if (!check_feature(decoder, op, file, error))
+    if (!check_feature(program->decoder, op, file, error))
         return false;
-    note_gaps(decoder, op);
+    note_missing_addresses(program, op);
+    note_missing_values(program->decoder, op);
     return true;
 }
 

@@ -151,3 +151,10 @@ Test(polling, threads_change_nothing)
     const uint64_t alone = REPLAY_WITH(script, SMS, .threads = 1)->cycles;
     expect_equal(REPLAY_WITH(script, SMS, .threads = 3)->cycles, alone);
 }
+
+Test(polling, each_block_has_its_own_shared_memory)
+{
+    const char *script = "2x block; warp; %s %s warp;" WORK_900 "ST.E.STRONG.SYS R2 R4 @" SCRIPT_SHARED_BASE;
+    const char *pass = "pc=0x100 R8 = LD.E.STRONG.SYS R2 @" SCRIPT_SHARED_BASE "; ISETP.NE R8; BRA;";
+    expect_equal(replay(text_of(script, pass, pass), SMS)->total.skipped_insts, 0);
+}

@@ -224,3 +224,10 @@ Test(mbarrier, a_test_waits_if_it_is_marked_repeated_or_in_a_loop)
     for (size_t i = 0; i < COUNT_OF(loops); i++)
         expect_issues(text_of(HOPPER ";" INIT_1 "%s warp;" UNTIL_90 ARRIVE, loops[i]), SUB_CORES, "0 1 121 | 0 90 91");
 }
+
+Test(mbarrier, a_load_from_another_blocks_shared_memory_takes_the_cluster_latency)
+{
+    const char *script = HOPPER " cluster=2; block; R4 = LD.E R2 @%s+4; R5 = MOV R4; block; NOP";
+    expect_equal(replay(text_of(script, SCRIPT_SHARED_BASE), SUB_CORES)->cycles, 30 + 1);
+    expect_equal(replay(text_of(script, "0x7e0004000000"), SUB_CORES)->cycles, 30 + 150 + 1);
+}

@@ -45,3 +45,14 @@ Test(vetting, global_address_0_is_refused_in_any_lane_and_any_access)
             ->error,
         "");
 }
+
+Test(vetting, what_a_tracer_left_out_has_a_caveat)
+{
+    assert_contains(replay("R4 = LDC", "")->warnings, "loads of constants");
+    expect_text(replay("R4 = LDC R2 @0x10; kernel architecture=90; R4 = LDC", "")->warnings, "");
+    assert_contains(replay("LDGDEPBAR", "")->warnings, "asynchronous copies or MMAs");
+    expect_text(replay("LDGDEPBAR #0", "")->warnings, "");
+    const char *streams = "kernel stream=1; NOP; kernel stream=2; NOP";
+    assert_contains(replay(streams, "gpu.concurrent_kernels=2")->warnings, "no events between streams");
+    expect_text(replay(streams, "gpu.concurrent_kernels=1")->warnings, "");
+}
