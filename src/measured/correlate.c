@@ -139,7 +139,7 @@ static bool list_launches(struct comparison *comparison, ww_results *results, ww
         struct paired_launch launch = {.name = arena_copy(&comparison->profile.names, name, strlen(name)),
                                        .number = (uint32_t)sqlite3_column_int64(kernel, TRACED_ID)};
         const struct paired_launch *first = comparison->launches.items;
-        if (first && sqlite3_column_int(kernel, IS_REPEATED) && first->number == launch.number &&
+        if (comparison->launches.count && sqlite3_column_int(kernel, IS_REPEATED) && first->number == launch.number &&
             strcmp(first->name, name) == 0)
             break;
         for (int axis = 0; axis < 3; axis++) {

@@ -73,7 +73,7 @@ static void write_argument(FILE *out, const char *at, const char *end)
             consts++;
         else if (length)
             write_word(out, at, length);
-        else if (!cast_length(at) && *at != ' ' && *at != ':')
+        else if (!cast_length(at) && strchr("*&<>[],-", *at))
             fputc(*at, out);
         at += length ? length : cast_length(at) ? cast_length(at) : 1;
     }
