@@ -27,9 +27,10 @@ FROM runs, ({trust}), (SELECT min(slowest) AS slowest, max(fastest) AS fastest, 
                               sum(profiler_s) AS profiler_s, sum(profiler_j) AS profiler_j FROM code_sums)
 WHERE run_id = :run;
 
-SELECT printf('  region  %,d cycles, %s, %s and %s, without start-up code', cycles,
-              with_unit(seconds, 's'), with_unit(avg_w, 'W'), with_unit(energy_j, 'J'))
-FROM measured_summary WHERE (SELECT machine FROM runs WHERE run_id = :run) = 'pulp' AND run_id = :run AND regions;
+WITH measured AS MATERIALIZED (SELECT cycles, seconds, energy_j FROM region_summary WHERE run_id = :run)
+SELECT printf('  region  %,d cycles, %s, %s and %s, without start-up code', sum(cycles), with_unit(sum(seconds), 's'),
+              with_unit(sum(energy_j) / sum(seconds), 'W'), with_unit(sum(energy_j), 'J'))
+FROM measured HAVING count(*);
 
 SELECT '  modules ' || group_concat(printable(module, 40), ', ') FROM run_modules WHERE run_id = :run;
 SELECT '  caveat  ' || caveat FROM ({run_caveats}) WHERE run_id = :run ORDER BY caveat_id;

@@ -2,12 +2,12 @@
 
 addCard({id: 'summary', order: 0, link: 'Summary', draw() {
     const TOTALS = {
-        with_start_up_s: ['Time with start-up code', seconds], with_start_up_j: ['Its energy', joules],
+        with_start_up_s: ['Time, with start-up', seconds], with_start_up_j: ['Energy, with start-up', joules],
         seconds: ['Time', seconds], energy_j: ['Energy', joules], avg_w: ['Average power', watts], warp_insts: ['Instructions', short],
-        launch_percent: ['Launches, of the time', percent], alone_s: ['Time without a profiler', seconds], alone_j: ['Its energy', joules]};
+        launch_percent: ['Time in launches', percent], alone_s: ['Time, no profiler', seconds], alone_j: ['Energy, no profiler', joules]};
     const totalTile = ({total, before, after, change_percent, remark}) => {
         const [name, format] = TOTALS[total], both = `${format(before)} \u2192 ${format(after)}`;
-        return total === 'launch_percent' ? tile(name, both) : tile(name, signedPercent(change_percent), both + (remark ? `, ${remark}` : ''));
+        return total === 'launch_percent' ? tile(name, format(after), `${format(before)} before`) : tile(name, signedPercent(change_percent), both + (remark ? `, ${remark}` : ''));
     };
     return [
         html('h1', {}, data.runs.map(titleOf).join(' \u2192 '),
