@@ -9,6 +9,9 @@ SELECT runs.*,
        (parameters_json ->> '$."l1.bytes_per_cycle"') AS l1_bytes_per_cycle,
        (parameters_json ->> '$."l2.bytes_per_cycle"') * (parameters_json ->> '$."l2.slices_per_channel"') * channels
            * coalesce(nullif((parameters_json ->> '$."clock.l2_mhz"'), 0) / clock_mhz, 1) AS l2_bytes_per_cycle,
+       ((parameters_json ->> '$."l2.latency_cycles"')
+        + (parameters_json ->> '$."l2.split"') * (parameters_json ->> '$."l2.far_latency_cycles"'))
+           / coalesce(nullif((parameters_json ->> '$."clock.l2_mhz"'), 0) / clock_mhz, 1) AS idle_l2_cycles,
        iif(machine = 'nvidia',
            (parameters_json ->> '$."dram.bus_bits"') / 8 * (parameters_json ->> '$."dram.transfers_per_cycle"')
                * coalesce(nullif((parameters_json ->> '$."clock.dram_mhz"'), 0), clock_mhz),

@@ -214,6 +214,14 @@ const tests = {
         assert.equal((await column('#kernels', '#'))[0], '9979');
     },
 
+    async 'advice has a card, and settles what the limit is'() {
+        warpwatt('advise', 'traces/histogram');
+        await open();
+        assert.equal(await evaluate(() => data.advice.length), query(`SELECT count(*) AS n FROM advice WHERE ${LAST}`)[0].n);
+        assert.match((await column('#advice', 'Change'))[0], /--change /);
+        assert.match(await text('#limits'), /of its time was saved by/);
+    },
+
     async 'layers have a card, and can be chosen; a diff has a page, with the caveats of both runs'() {
         fs.writeFileSync(`${folder}/layers.csv`, 'name,first,last\nnet,1,2\n<u>head,2,2\n');
         warpwatt('run', 'traces/reduction', '--label', 'slow', '--set', 'l2.latency_cycles=600');

@@ -120,3 +120,36 @@ Test(report_tables, with_no_busy_resource_idle_sms_and_then_stalls_are_the_limit
     assert_contains(finding_after("active_sm_cycles = 2400, grid_x = 1"),
                     "parallelism: 60% of the chip has no work, with 1 block for 2 SMs.");
 }
+
+Test(report_tables, a_busy_l2_is_no_limit_unless_requests_queue_there)
+{
+    fixture_change(
+        "UPDATE run_inputs SET parameters_json = json_object('l2.bytes_per_cycle', 100, 'l2.slices_per_channel', 1,"
+        " 'l2.latency_cycles', 100, 'l2.split', 0, 'l2.far_latency_cycles', 0)");
+    assert_contains(finding_after("dram_busy_cycles = 0, load_l2_cycles = 110 * load_requests"), "DRAM latency");
+    assert_contains(finding_after("crossbar_stalls = 205 * load_requests"),
+                    "crossbar bandwidth: 50% of a request's time");
+    assert_contains(finding_after("load_l2_cycles = 200 * load_requests"), "L2 bandwidth: 64% of the peak rate.");
+}
+
+Test(report_tables, two_resources_that_are_about_as_busy_limit_together)
+{
+    assert_contains(finding_after("shared_passes = 5100"), "DRAM bandwidth and shared-memory bandwidth together: 90%");
+}
+
+Test(report_tables, a_stall_of_few_slots_is_not_called_the_limit)
+{
+    assert_contains(finding_after("dram_busy_cycles = 0, stall_dram = 2400, stall_l2 = 1200"),
+                    "no one thing: 20% of occupied scheduler slots wait for DRAM");
+}
+
+Test(report_tables, what_advise_found_overrules_the_rules)
+{
+    fixture_change("INSERT INTO advice_trials (run_id, trial_id, code_id, kind, change, description, "
+                   "time_saved_percent, noise_percent)"
+                   " VALUES (1, 1, 2, 'machine', 'dram-bandwidth', 'a wider bus', 0.5, 1), (1, 2, 2, 'machine', "
+                   "'fp32-pipe', 'more lanes', 5, 1)");
+    assert_contains(REPORT("limits", "--kernel", "2"), "Limited by DRAM latency");
+    fixture_change("UPDATE advice_trials SET time_saved_percent = 30 WHERE trial_id = 2");
+    assert_contains(REPORT("limits", "--kernel", "2"), "FP32 throughput: 30% of its time was saved by more lanes.");
+}

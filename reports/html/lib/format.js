@@ -6,7 +6,7 @@ const orMissing = format => value => value == null || !isFinite(value) ? MISSING
 const digits = orMissing(value => String(Number(value.toPrecision(3))));
 const whole = orMissing(new Intl.NumberFormat('en-US', {maximumFractionDigits: 0}).format);
 const percent = orMissing(value =>
-    value > 0 && value < 0.05 ? '<0.1%' : `${value.toFixed(value > 0 && value < 9.95 ? 1 : 0)}%`);
+    value > 0 && value < 0.05 ? '<0.1%' : `${value.toFixed(value && Math.abs(value) < 9.95 ? 1 : 0)}%`);
 const signedPercent = orMissing(value => `${value >= 0.05 ? '+' : value <= -0.05 ? '\u2212' : ''}${Math.abs(value).toFixed(1)}%`);
 const hexadecimal = orMissing(value => value.toString(16).padStart(4, '0'));
 const counted = (count, noun, plural = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : plural}`;
