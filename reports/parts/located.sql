@@ -1,7 +1,7 @@
 -- The run's instructions, or those of --kernel's code. Each has its file and line, from --listing or else from the
--- trace, and the cycles that other instructions waited for it.
-SELECT i.*, name, coalesce(listing.line, nullif(source_line, 0)) AS line, coalesce(listing.file, source_codes.file) AS file,
-       coalesce(listing.instruction, opcode) AS instruction, coalesce(caused_cycles, 0) AS caused_cycles
+-- trace, and the cycles that other instructions waited for it. Of two columns with one name, the first counts.
+SELECT name, coalesce(listing.line, nullif(source_line, 0)) AS line, coalesce(listing.file, source_codes.file, i.file) AS file,
+       coalesce(listing.instruction, opcode) AS instruction, coalesce(caused_cycles, 0) AS caused_cycles, i.*
 FROM instructions i CROSS JOIN codes USING (run_id, code_id)
      LEFT JOIN listing USING (code_id, instruction_id)
      LEFT JOIN source_codes USING (code_id)
