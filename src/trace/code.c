@@ -34,47 +34,61 @@ static bool keep_string(struct codes *codes, const char **string)
     return !*string || (*string = codes_keep(codes, *string, strlen(*string)));
 }
 
-struct instruction_key {
-    struct instruction instruction;
-    uint64_t code_id;
-};
-
-/* Instructions are told apart by a 128-bit hash of their bytes, so whatever has no meaning is zeroed. */
-static void make_key(struct instruction_key *key, const struct code *code, const struct instruction *given)
+/* Instructions are told apart by their bytes, so whatever has no meaning is zeroed. */
+static void normalize(struct instruction *kept, const struct instruction *given)
 {
-    memset(key, 0, sizeof *key);
-    key->code_id = code->id;
-    struct instruction *kept = &key->instruction;
+    memset(kept, 0, sizeof *kept);
     memcpy(kept, given, offsetof(struct instruction, operand_count));
     kept->operand_count = (uint8_t)(kept->has_addresses + kept->has_bulk + kept->has_value);
     for (uint32_t i = kept->destination_count + kept->source_count; i < MOST_REGISTERS_LISTED; i++)
         kept->registers[i] = 0;
 }
 
+/* The place that holds the instruction, or the empty one that would. */
+static uint32_t *place_of(const struct code *code, const struct instruction *instruction)
+{
+    for (uint64_t at = XXH3_64bits(instruction, sizeof *instruction);; at++) {
+        uint32_t *place = &code->places[at & (code->place_count - 1)];
+        if (!*place || memcmp(code_slot(code, *place - 1), (const void *)instruction, sizeof *instruction) == 0)
+            return place;
+    }
+}
+
+static bool double_places(struct code *code)
+{
+    const uint32_t count = max_u32(2 * code->place_count, 2 * CODE_FIRST_SEGMENT);
+    uint32_t *places = calloc(count, sizeof *places);
+    if (!places)
+        return false;
+    free(code->places);
+    code->places = places;
+    code->place_count = count;
+    for (uint32_t i = 0; i < code->instruction_count; i++)
+        *place_of(code, code_slot(code, i)) = i + 1;
+    return true;
+}
+
 bool codes_add_instruction(struct codes *codes, struct code *code, const struct instruction *instruction,
                            uint32_t *index, ww_error *error)
 {
-    struct instruction_key key;
-    make_key(&key, code, instruction);
-    if (!keep_string(codes, &key.instruction.opcode) || !keep_string(codes, &key.instruction.function))
+    struct instruction kept;
+    normalize(&kept, instruction);
+    if (!keep_string(codes, &kept.opcode) || !keep_string(codes, &kept.function) ||
+        (2 * code->instruction_count >= code->place_count && !double_places(code)))
         return fail_memory(error);
-    const XXH128_hash_t hash = XXH3_128bits(&key, sizeof key);
-    const uint32_t known = intern_find(&codes->instructions, &hash, sizeof hash);
-    *index = known == INTERN_NONE ? code->instruction_count : codes->indexes.items[known];
-    if (known != INTERN_NONE)
+    uint32_t *place = place_of(code, &kept);
+    *index = *place ? *place - 1 : code->instruction_count;
+    if (*place)
         return true;
     if (*index == MOST_CODE_INSTRUCTIONS)
         return fail(error, "the kernel has more than the limit of %d distinct instructions", MOST_CODE_INSTRUCTIONS);
 
     const uint32_t segment = code_segment_of(*index);
-    if (!code->segments[segment])
-        code->segments[segment] =
-            arena_allocate(&codes->arena, (size_t)CODE_FIRST_SEGMENT << segment, sizeof *instruction);
-    if (!code->segments[segment] || !array_reserve(&codes->indexes, codes->indexes.count + 1) ||
-        intern(&codes->instructions, &hash, sizeof hash) == INTERN_NONE)
+    if (!code->segments[segment] &&
+        !(code->segments[segment] = arena_allocate(&codes->arena, (size_t)CODE_FIRST_SEGMENT << segment, sizeof kept)))
         return fail_memory(error);
-    codes->indexes.items[codes->indexes.count++] = code->instruction_count++;
-    *code_slot(code, *index) = key.instruction;
+    memcpy(code_slot(code, *index), &kept, sizeof kept);
+    *place = ++code->instruction_count;
     return true;
 }
 
@@ -82,8 +96,8 @@ void codes_free(struct codes *codes)
 {
     intern_free(&codes->kernels);
     intern_free(&codes->strings);
-    intern_free(&codes->instructions);
+    for (size_t i = 0; i < codes->by_id.count; i++)
+        free(codes->by_id.items[i] ? codes->by_id.items[i]->places : NULL);
     array_free(&codes->by_id);
-    array_free(&codes->indexes);
     arena_free(&codes->arena);
 }

@@ -13,6 +13,7 @@ struct code {
     uint32_t number; /* in order of launch_open() */
     uint32_t instruction_count;
     bool is_whole;                               /* a packed trace gives all of it at once */
+    uint32_t *places, place_count;               /* a hash table, at most half full, of indexes plus one */
     struct instruction *segments[CODE_SEGMENTS]; /* each twice as long as the last, so that none ever moves */
 };
 
@@ -29,9 +30,8 @@ static inline struct instruction *code_slot(const struct code *code, uint32_t in
 
 /* A zeroed one is empty. */
 struct codes {
-    struct intern_table kernels, strings, instructions;
+    struct intern_table kernels, strings;
     ARRAY(struct code *) by_id;
-    ARRAY(uint32_t) indexes; /* of each of `instructions` in its code */
     struct arena arena;
 };
 

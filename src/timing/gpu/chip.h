@@ -6,6 +6,7 @@
 #include "timing/gpu/intake.h"
 #include "timing/gpu/launch_queue.h"
 #include "timing/modules/instance.h"
+#include "timing/sm/ledger.h"
 #include "timing/sm/sm.h"
 
 enum { MOST_RUNNING_KERNELS = 128 };
@@ -85,6 +86,7 @@ struct chip {
     struct pool *pool;
     struct worker *workers;
     uint32_t worker_count;
+    struct ledger ledger;
     uint32_t *tasks, task_count;
     uint64_t *port_listed_until;
     uint64_t last_issues, last_requests; /* the work of the last window */

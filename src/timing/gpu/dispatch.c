@@ -24,14 +24,9 @@ static bool follow_programs(struct chip *chip)
         if (!array_push(&chip->site_pcs, site->program->ops[site->index].pc))
             return false;
     }
-    for (struct worker *worker = chip->workers; worker < chip->workers + chip->worker_count; worker++) {
-        if (!array_extend(&worker->site_store, sites) || !array_extend(&worker->memory_site_store, sites))
-            return false;
-        worker->sites = worker->site_store.items;
+    for (struct worker *worker = chip->workers; worker < chip->workers + chip->worker_count; worker++)
         worker->memory.site_pcs = chip->site_pcs.items;
-        worker->memory.sites = worker->memory_site_store.items;
-    }
-    return true;
+    return ledger_extend(&chip->ledger, sites);
 }
 
 static bool read_next_blocks(struct chip *chip, struct kernel *kernel, ww_error *error)
@@ -47,7 +42,7 @@ static bool read_next_blocks(struct chip *chip, struct kernel *kernel, ww_error 
                      ? min_u32(kernel->next_blocks[0]->cluster_blocks, MOST_CLUSTER_BLOCKS)
                      : 1;
     }
-    if (chip->decoder.sites.count > chip->workers->site_store.count && !follow_programs(chip))
+    if (chip->decoder.sites.count > chip->ledger.site_count && !follow_programs(chip))
         return fail_memory(error);
     if (kernel->next_count > (uint64_t)chip->model->gpu_sms * kernel->record.blocks_per_sm)
         return fail_at(error, kernel->queued.launch->file, 0,

@@ -19,6 +19,7 @@ static bool create_workers(struct chip *chip)
         if (!chip->workers[i].coalescer)
             return false;
     }
+    chip->ledger = (struct ledger){.workers = chip->workers, .worker_count = chip->worker_count};
     return chip->workers;
 }
 
@@ -69,10 +70,9 @@ static void chip_destroy(struct chip *chip)
         array_free(&chip->kernels[slot].vacancies);
     }
     for (uint32_t i = 0; chip->workers && i < chip->worker_count; i++) {
-        array_free(&chip->workers[i].site_store);
-        array_free(&chip->workers[i].memory_site_store);
         wait_table_free(&chip->workers[i].waits);
     }
+    ledger_free(&chip->ledger);
     array_free(&chip->site_pcs);
     sampling_destroy(chip);
     launch_queue_close(&chip->queue);
@@ -271,7 +271,7 @@ bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct 
                                        WARP_LANES,     chip.channel_count,   SECTOR_BYTES};
     is_done = is_done && OBSERVE(observer, chip, &record, error) && run_kernels(&chip, error) &&
               changes_conclude(&changes, options->listener, error) &&
-              tally_report_profile(&chip.decoder, chip.workers, chip.worker_count, chip.observer, error);
+              tally_report_profile(&chip.decoder, &chip.ledger, chip.observer, error);
     result->cycles = result->reported_cycles = chip.cycle - chip.hidden_cycles;
     result->partial = chip.is_partial || chip.queue.is_cut_short || trace_is_incomplete(trace);
     reuse_finish(chip.reuse, result);

@@ -153,7 +153,7 @@ bool window_run(struct chip *chip, ww_error *error)
     for (uint32_t k = 0; k < chip->running_count; k++)
         if (!gather(chip, chip->running[k], &is_quiet, error))
             return false;
-    if (!check_workers(chip, error))
+    if (!check_workers(chip, error) || !(ledger_note_issues(&chip->ledger, chip->last_issues) || fail_memory(error)))
         return false;
     for (uint32_t k = 0; k < chip->running_count; k++)
         if (!dispatch_retire(chip, chip->running[k], error))

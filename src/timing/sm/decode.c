@@ -119,13 +119,13 @@ static void decode_timing(const struct ww_model *model, const struct opcode_clas
     op->jump_front = (uint32_t)stamp_of(jump_cycles, COUNTER_stall_fetch, index);
 }
 
-static void add_wait(struct op *op, struct op_detail *detail, uint16_t slot)
+static void add_wait(struct op *op, struct slot_lists *slots, uint16_t slot)
 {
     for (uint32_t i = 0; i < op->wait_count; i++)
-        if (detail->waits[i] == slot)
+        if (slots->waits[i] == slot)
             return;
     if (op->wait_count + 1 < MOST_WAITS)
-        detail->waits[op->wait_count++] = slot;
+        slots->waits[op->wait_count++] = slot;
 }
 
 static uint16_t slot_of(struct program *program, uint32_t number)
@@ -136,29 +136,31 @@ static uint16_t slot_of(struct program *program, uint32_t number)
 }
 
 static void decode_dependencies(const struct ww_model *model, struct program *program, const struct opcode_class *class,
-                                const struct register_use *use, struct op *op, struct op_detail *detail)
+                                const struct register_use *use, struct op *op, struct op_detail *detail,
+                                struct slot_lists *slots)
 {
+    *slots = (struct slot_lists){0};
     for (uint32_t i = 0; i < MOST_WRITES; i++)
-        detail->writes[i] = SLOT_DISCARD;
+        slots->writes[i] = SLOT_DISCARD;
     for (uint32_t i = 0; i < use->source_count; i++)
         for (uint32_t part = 0; part < use->sources[i].count; part++)
-            add_wait(op, detail, slot_of(program, use->sources[i].first + part));
+            add_wait(op, slots, slot_of(program, use->sources[i].first + part));
     if (class->reads_predicate)
-        add_wait(op, detail, is_branch(class->action) ? SLOT_BRANCH_PREDICATE : SLOT_PREDICATE);
+        add_wait(op, slots, is_branch(class->action) ? SLOT_BRANCH_PREDICATE : SLOT_PREDICATE);
     detail->sets_predicate = class->writes_predicate && class->action == ACTION_COMPUTE;
     detail->read_count = op->wait_count;
     for (uint32_t part = 0; part < use->result.count; part++) {
-        detail->writes[detail->write_count++] = slot_of(program, use->result.first + part);
-        add_wait(op, detail, detail->writes[part]);
+        slots->writes[detail->write_count++] = slot_of(program, use->result.first + part);
+        add_wait(op, slots, slots->writes[part]);
     }
 
     if (detail->sets_predicate && !detail->write_count) {
-        detail->writes[detail->write_count++] = SLOT_PREDICATE;
-        detail->writes[detail->write_count++] = SLOT_BRANCH_PREDICATE;
+        slots->writes[detail->write_count++] = SLOT_PREDICATE;
+        slots->writes[detail->write_count++] = SLOT_BRANCH_PREDICATE;
         op->second_write_cycles = (uint8_t)model->sm_predicate_latency_cycles;
     }
-    memcpy(op->waits, detail->waits, sizeof op->waits);
-    memcpy(op->writes, detail->writes, sizeof op->writes);
+    memcpy(op->waits, slots->waits, sizeof op->waits);
+    memcpy(op->writes, slots->writes, sizeof op->writes);
 }
 
 static enum mbarrier_effect mbarrier_effect(const char *opcode)
@@ -227,7 +229,7 @@ static void decode_effects(const struct ww_model *model, const struct opcode_cla
     const bool is_matrix = class->action == ACTION_LOAD_MATRIX || class->action == ACTION_STORE_MATRIX;
     detail->width_bytes = (uint8_t)(is_matrix ? 16 : access_bytes(opcode));
     detail->address_lanes = is_matrix ? UINT32_MAX >> (WARP_LANES - 8 * matrix_count(opcode)) : UINT32_MAX;
-    detail->mbarrier = mbarrier_effect(opcode);
+    detail->mbarrier = (uint8_t)mbarrier_effect(opcode);
     detail->route =
         (uint8_t)(detail->mbarrier == MBARRIER_STORE ? ROUTE_MBARRIER : route_of(detail->instruction, class));
     detail->request_kind = (uint8_t)request_kind(class->action);
@@ -359,7 +361,7 @@ static enum role role_of(const struct op *op, const struct opcode_class *class)
 }
 
 struct op_kind decode(const struct decoder *decoder, struct program *program, uint32_t index, struct op *op,
-                      struct op_detail *detail)
+                      struct op_detail *detail, struct slot_lists *slots)
 {
     const struct ww_model *model = decoder->model;
     const struct instruction *instruction = code_instruction(program->code, index);
@@ -386,7 +388,7 @@ struct op_kind decode(const struct decoder *decoder, struct program *program, ui
     detail->instruction = instruction;
     detail->lanes_counter = class.lanes_counter;
     decode_timing(model, &class, index, op);
-    decode_dependencies(model, program, &class, &use, op, detail);
+    decode_dependencies(model, program, &class, &use, op, detail, slots);
     decode_register_banks(model, &use, op, detail);
     decode_code_line(model, program->code_number, op);
     if (!only_computes(class.action))

@@ -96,7 +96,8 @@ enum { BANKED_OPERANDS = 3 };
 /* What few ops need. */
 struct op_detail {
     const struct instruction *instruction;
-    uint32_t address_lanes; /* a mask: LDSM and STSM take addresses from their first lanes only */
+    const uint16_t *writes, *waits; /* all of them, the usual ones first; the waits end with SLOT_NONE */
+    uint32_t address_lanes;         /* a mask: LDSM and STSM take addresses from their first lanes only */
     uint8_t route;
     uint8_t width_bytes; /* of each lane's access */
     uint8_t write_count;
@@ -112,11 +113,10 @@ struct op_detail {
     bool is_local;          /* no other sub-core can tell when it issued */
     bool arrives_only;      /* BAR.ARV */
     uint8_t request_kind;
-    uint8_t changes;                                 /* a bit for each change_kind that --change applies to it */
-    uint16_t writes[MOST_WRITES], waits[MOST_WAITS]; /* all of them, the usual ones first */
-    uint16_t sources[BANKED_OPERANDS];               /* by position, for the reuse cache; REGISTER_ZERO if none */
-    enum mbarrier_effect mbarrier;
-    bool fences_block; /* MEMBAR.CTA */
+    uint8_t changes;                   /* a bit for each change_kind that --change applies to it */
+    uint16_t sources[BANKED_OPERANDS]; /* by position, for the reuse cache; REGISTER_ZERO if none */
+    uint8_t mbarrier;                  /* its effect */
+    bool fences_block;                 /* MEMBAR.CTA */
     enum counter lanes_counter;
 };
 

@@ -64,13 +64,24 @@ static bool make_room(struct program *program, uint32_t count)
 }
 
 /* False when memory runs out. */
-static bool add_op(struct program *program, struct op *op)
+static bool keep_slots(struct decoder *decoder, const struct slot_lists *slots, uint32_t wait_count,
+                       struct op_detail *detail)
+{
+    uint16_t *kept = arena_allocate(&decoder->arena, detail->write_count + wait_count + 1U, sizeof *kept);
+    if (!kept)
+        return false;
+    detail->writes = memcpy(kept, slots->writes, detail->write_count * sizeof *kept);
+    detail->waits = memcpy(kept + detail->write_count, slots->waits, wait_count * sizeof *kept);
+    return true;
+}
+
+static bool add_op(struct program *program, struct op *op, struct op_detail *detail)
 {
     struct decoder *decoder = program->decoder;
-    struct op_detail *detail = arena_allocate(&decoder->arena, 1, sizeof *detail);
-    if (!detail)
+    struct slot_lists slots;
+    const struct op_kind kind = decode(decoder, program, program->op_count, op, detail, &slots);
+    if (!keep_slots(decoder, &slots, op->wait_count, detail))
         return false;
-    const struct op_kind kind = decode(decoder, program, program->op_count, op, detail);
     const uint32_t number = intern(&program->kinds, &kind, sizeof kind);
     op->kind = (uint16_t)number;
     op->site = (uint32_t)decoder->sites.count;
@@ -82,11 +93,14 @@ static bool add_op(struct program *program, struct op *op)
 
 bool program_extend(struct program *program, uint32_t count, const char *file, ww_error *error)
 {
-    if (!make_room(program, count))
+    if (count <= program->op_count)
+        return true;
+    struct op_detail *details = arena_allocate(&program->decoder->arena, count - program->op_count, sizeof *details);
+    if (!details || !make_room(program, count))
         return fail_memory(error);
     for (; program->op_count < count; program->op_count++) {
         struct op *op = &program->ops[program->op_count];
-        if (!(add_op(program, op) || fail_memory(error)) || !vet_op(program, op, file, error))
+        if (!(add_op(program, op, details++) || fail_memory(error)) || !vet_op(program, op, file, error))
             return false;
     }
     return true;

@@ -57,17 +57,17 @@ void tally_idle_slots(union counters *counters, uint64_t slots)
     counters->stall_idle = slots;
 }
 
-static void count_site(const struct decoder *decoder, const struct worker *worker, size_t number, union counters *sum)
+static void count_site(const struct decoder *decoder, size_t number, const struct site_sums *sums, union counters *sum)
 {
     const struct site *site = &decoder->sites.items[number];
     const struct op *op = &site->program->ops[site->index];
-    const struct site_tally *tally = &worker->sites[number];
-    const struct memory_site *memory = &worker->memory.sites[number];
+    const struct site_tally *tally = &sums->tally;
+    const struct memory_site *memory = &sums->memory;
     count_kind(decoder->model, program_kind(site->program, op->kind), tally->executions, tally->lanes, sum);
     if (tally->idle_lanes)
         sum->at[op->detail->lanes_counter] += tally->idle_lanes;
-    for (uint32_t i = 0; i < SITE_REASONS; i++)
-        sum->at[stamp_cause(tally->reasons[i])] += tally->reason_cycles[i];
+    for (size_t i = 0; i < sums->reasons.count; i++)
+        sum->at[stamp_cause(sums->reasons.items[i].reason)] += sums->reasons.items[i].cycles;
     sum->at[pipe_stall(op)] += tally->pipe_cycles;
 #define ADD(counter) sum->counter += tally->counter;
     SITE_COUNTERS(ADD)
@@ -85,59 +85,64 @@ static void count_site(const struct decoder *decoder, const struct worker *worke
     sum->dram_precharges += memory->dram_precharges;
 }
 
-/* Fetch is not another instruction's doing. */
-static bool add_wait(struct wait_table *waits, const struct site *site, uint32_t reason, uint64_t cycles)
-{
-    const struct wait_record wait = {site->program->code_id, site->index, stamp_producer(reason), WAIT_RESULT, cycles};
-    return !wait.code_id || stamp_cause(reason) == COUNTER_stall_fetch || wait_table_add(waits, wait);
-}
-
 struct profile_pass {
     const struct decoder *decoder;
-    struct worker *workers;
-    uint32_t worker_count;
-    struct wait_table waits;
+    const struct observer *observer;
+    const struct wait_record *next_spilled, *spilled_end;
 };
 
-static bool report_site(struct profile_pass *pass, size_t number, size_t *next_spilled, const struct observer *observer,
-                        ww_error *error)
+static int by_producer(const void *left, const void *right)
 {
-    const struct site *site = &pass->decoder->sites.items[number];
-    union counters sum = {0};
-    for (uint32_t w = 0; w < pass->worker_count; w++) {
-        const struct worker *worker = &pass->workers[w];
-        count_site(pass->decoder, worker, number, &sum);
-        for (uint32_t i = 0; i < SITE_REASONS; i++)
-            if (!add_wait(&pass->waits, site, worker->sites[number].reasons[i], worker->sites[number].reason_cycles[i]))
-                return fail_memory(error);
-    }
-    const struct wait_table *spilled = &pass->workers[0].waits;
-    for (; *next_spilled < spilled->waits.count && spilled->waits.items[*next_spilled].index == number;
-         ++*next_spilled) {
-        const struct wait_record *wait = &spilled->waits.items[*next_spilled];
-        sum.at[stamp_cause(wait->waited_index)] += wait->cycles;
-        if (!add_wait(&pass->waits, site, wait->waited_index, wait->cycles))
-            return fail_memory(error);
-    }
-    return !site->program->code_id ||
-           profile_report_instruction(observer, site->program->code_id, site->program->code, site->index, &sum, error);
+    const struct reason_sum *a = left, *b = right;
+    return (int)stamp_producer(a->reason) - (int)stamp_producer(b->reason);
 }
 
-bool tally_report_profile(const struct decoder *decoder, struct worker *workers, uint32_t worker_count,
-                          const struct observer *observer, ww_error *error)
+/* Fetch is not another instruction's doing. */
+static bool report_waits(const struct site *site, struct site_sums *sums, const struct observer *observer,
+                         ww_error *error)
 {
-    for (uint32_t w = 1; w < worker_count; w++)
-        for (size_t i = 0; i < workers[w].waits.waits.count; i++)
-            if (!wait_table_add(&workers[0].waits, workers[w].waits.waits.items[i]))
-                return fail_memory(error);
-    wait_table_sort(&workers[0].waits);
+    struct reason_sum *reasons = sums->reasons.items;
+    if (sums->reasons.count > 1)
+        qsort(reasons, sums->reasons.count, sizeof *reasons, by_producer);
+    struct wait_record wait = {.code_id = site->program->code_id, .index = site->index, .kind = WAIT_RESULT};
+    for (size_t i = 0; i < sums->reasons.count; i++) {
+        wait.waited_index = stamp_producer(reasons[i].reason);
+        wait.cycles += stamp_cause(reasons[i].reason) == COUNTER_stall_fetch ? 0 : reasons[i].cycles;
+        if (i + 1 < sums->reasons.count && stamp_producer(reasons[i + 1].reason) == wait.waited_index)
+            continue;
+        if (wait.cycles && !OBSERVE(observer, wait, &wait, error))
+            return false;
+        wait.cycles = 0;
+    }
+    return true;
+}
 
-    struct profile_pass pass = {.decoder = decoder, .workers = workers, .worker_count = worker_count};
-    bool reported = true;
-    size_t next_spilled = 0;
-    for (size_t number = 0; reported && number < decoder->sites.count; number++)
-        reported = report_site(&pass, number, &next_spilled, observer, error);
-    reported = reported && wait_table_report(&pass.waits, observer, error);
-    wait_table_free(&pass.waits);
-    return reported;
+static bool report_site(void *context, size_t number, struct site_sums *sums, ww_error *error)
+{
+    struct profile_pass *pass = context;
+    const struct site *site = &pass->decoder->sites.items[number];
+    for (; pass->next_spilled != pass->spilled_end && pass->next_spilled->index == number; pass->next_spilled++)
+        if (!site_sums_add_reason(sums, pass->next_spilled->waited_index, pass->next_spilled->cycles))
+            return fail_memory(error);
+    if (!site->program->code_id)
+        return true;
+    union counters sum = {0};
+    count_site(pass->decoder, number, sums, &sum);
+    return profile_report_instruction(pass->observer, site->program->code_id, site->program->code, site->index, &sum,
+                                      error) &&
+           report_waits(site, sums, pass->observer, error);
+}
+
+bool tally_report_profile(const struct decoder *decoder, struct ledger *ledger, const struct observer *observer,
+                          ww_error *error)
+{
+    struct wait_table *spilled = &ledger->workers[0].waits;
+    for (uint32_t w = 1; w < ledger->worker_count; w++)
+        for (size_t i = 0; i < ledger->workers[w].waits.waits.count; i++)
+            if (!wait_table_add(spilled, ledger->workers[w].waits.waits.items[i]))
+                return fail_memory(error);
+    wait_table_sort(spilled);
+    const struct wait_record *first = spilled->waits.items;
+    struct profile_pass pass = {decoder, observer, first, first ? first + spilled->waits.count : NULL};
+    return ledger_visit(ledger, report_site, &pass, error);
 }

@@ -2,6 +2,7 @@
 #ifndef TIMING_SM_TALLY_H
 #define TIMING_SM_TALLY_H
 
+#include "timing/sm/ledger.h"
 #include "timing/sm/sm.h"
 
 /* Brings the SM's own counters up to `cycle`, a sample's edge. It is cheapest just after the SM has run. */
@@ -14,7 +15,7 @@ void tally_sm(struct sm *sm, uint64_t cycle, union counters *sum);
 void tally_idle_slots(union counters *counters, uint64_t slots);
 
 /* Reports every instruction and wait. This uses up the workers' tallies. */
-bool tally_report_profile(const struct decoder *decoder, struct worker *workers, uint32_t worker_count,
-                          const struct observer *observer, ww_error *error);
+bool tally_report_profile(const struct decoder *decoder, struct ledger *ledger, const struct observer *observer,
+                          ww_error *error);
 
 #endif

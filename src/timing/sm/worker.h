@@ -43,8 +43,7 @@ struct stray_wait {
 struct worker {
     _Alignas(64) struct site_tally *sites;
     struct memory_worker memory;
-    ARRAY(struct site_tally) site_store;
-    ARRAY(struct memory_site) memory_site_store;
+    size_t site_capacity, memory_site_capacity; /* the ledger makes room for both */
     struct wait_table waits; /* by site in place of `index`, and by a stamp's reason in place of `waited_index` */
     struct coalescer *coalescer;
     struct warmer warmer;
