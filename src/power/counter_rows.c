@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "power/curve.h"
+#include <math.h>
 #include <string.h>
 
 enum { WARP_LANES = 32, VOLTA_FLOPS_PER_TENSOR_LANE = 16, MOST_OTHER_COLUMNS = 16 };
@@ -225,5 +226,8 @@ double work_seconds(const struct measured_work *work)
 
 double work_watts(const struct measured_work *work, const struct energies *energies, const struct energy *energy)
 {
-    return energy_joules(energies, energy, &work->point) * work->activity.at[energy->input] / work_seconds(work);
+    const double *at = work->activity.at;
+    const bool counts_polls = input_counter(energy->input, MACHINE_NVIDIA) == COUNTER_warp_insts;
+    const double count = fmax(at[energy->input] - (counts_polls ? at[COUNTER_skipped_insts] : 0), 0);
+    return energy_joules(energies, energy, &work->point) * count / work_seconds(work);
 }

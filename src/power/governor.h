@@ -40,8 +40,9 @@ struct governor {
 /* The sample has the counters of counters/power.def filled in. */
 void governor_observe(struct governor *governor, const struct sample_record *sample, double clock_mhz);
 
-/* The clock of the launch that starts now, as timing_options.choose_mhz. It needs `long_launches`. */
-double governor_choose_mhz(void *governor, size_t launch_index);
+/* The clock of the launch that starts now, as timing_options.choose_mhz. The context is a governor with
+ * `long_launches`. */
+double governor_choose_mhz(void *context, size_t launch_index);
 
 /* Call this after the last launch, and before reading `needs_replay`. */
 void governor_end_launch(struct governor *governor);

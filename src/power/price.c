@@ -101,10 +101,13 @@ static void add_component(struct price_list *list, const struct energies *energi
         if (energy->component != component || energy->value == 0)
             continue;
         const enum counter counter = input_counter(energy->input, machine);
+        const double joules = energy_joules(energies, energy, &list->point);
+        const bool is_event = energy->kind == ENERGY_EVENT;
         if (counter != COUNTER_NONE)
-            add_term(list, first,
-                     (struct price_term){component, counter, energy_joules(energies, energy, &list->point),
-                                         energy->kind == ENERGY_EVENT});
+            add_term(list, first, (struct price_term){component, counter, joules, is_event});
+        /* How often the tracer saw a loop poll is no property of the program, so those repeats cost nothing. */
+        if (counter == COUNTER_warp_insts && machine == MACHINE_NVIDIA)
+            add_term(list, first, (struct price_term){component, COUNTER_skipped_insts, -joules, is_event});
     }
     if (list->count == first)
         add_term(list, first, (struct price_term){component, COUNTER_warp_insts, 0, true});

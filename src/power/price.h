@@ -29,7 +29,7 @@ struct price_list {
     struct operating_point point;
     enum standing standing; /* the energies' own, but no more than extrapolated away from where they were measured */
     uint32_t component_count, count;
-    struct price_term terms[MOST_ENERGIES];
+    struct price_term terms[MOST_ENERGIES + 2 * MOST_COMPONENTS];
 };
 
 /* Takes microseconds, so make a list again whenever the clock changes. The voltage is the model's at that clock. */

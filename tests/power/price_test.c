@@ -96,6 +96,16 @@ Test(price, every_component_has_a_term_on_a_counter_of_the_machine)
     cr_assert_eq(components, (1ULL << 33) - 1);
 }
 
+Test(price, the_repeats_of_a_poll_cost_nothing)
+{
+    cr_assert(energies_load(&energies, "gv100", &error));
+    make_list(1447);
+    const double once_j = price_counters(&list, &(union counters){.warp_insts = 10}, NULL).total_j;
+    cr_assert_gt(once_j, 0);
+    assert_near(price_counters(&list, &(union counters){{.warp_insts = 910, .skipped_insts = 900}}, NULL).total_j,
+                once_j, 1e-9);
+}
+
 Test(curve, is_linear_within_and_flat_beyond_either_end)
 {
     struct curve curve;
