@@ -1,4 +1,5 @@
-/* Brings the user's source files and nvdisasm's listing into temporary tables, beside the run's instructions. */
+/* Brings source files and disassembly, the run's own or the user's, into temporary tables, beside the run's
+ * instructions. */
 #include "base/asset.h"
 #include "base/text.h"
 #include "report/listing.h"
@@ -25,11 +26,8 @@ static bool insert_row(ww_results *results, sqlite3_stmt *insert, ww_error *erro
     return sqlite3_reset(insert) == SQLITE_OK || sql_fail(results, error);
 }
 
-static bool load_source(ww_results *results, const char *path, ww_error *error)
+static bool add_source(ww_results *results, const char *path, const char *text, ww_error *error)
 {
-    char *text = text_read(path, SOURCE_LIMIT_MIB, error);
-    if (!text)
-        return false;
     sqlite3_stmt *insert = sql_prepare(
         results, error, "REPLACE INTO source_lines VALUES (%Q, ?, rtrim(replace(?, char(9), '    ')))", path);
     bool loaded = insert;
@@ -39,6 +37,13 @@ static bool load_source(ww_results *results, const char *path, ww_error *error)
         loaded = insert_row(results, insert, error);
     }
     sqlite3_finalize(insert);
+    return loaded;
+}
+
+static bool load_source(ww_results *results, const char *path, ww_error *error)
+{
+    char *text = text_read(path, SOURCE_LIMIT_MIB, error);
+    const bool loaded = text && add_source(results, path, text, error);
     free(text);
     return loaded;
 }
@@ -116,16 +121,45 @@ static bool check_listing(struct report *report, const char *path, ww_error *err
                    (long long)matched, (long long)traced);
 }
 
+/* A file that the user gives takes the place of the stored one of its name. */
+static bool load_stored_file(struct report *report, const char *path, const char *text, ww_error *error)
+{
+    const char *name = users_name_for((struct excerpt){path, strlen(path)}, report->options).start;
+    if (name != path)
+        return sql_run(report->results, error, "UPDATE listing SET file = %Q WHERE file = %Q", name, path);
+    return add_source(report->results, path, text, error);
+}
+
+static bool load_stored(struct report *report, bool *has_files, ww_error *error)
+{
+    sqlite3_stmt *files =
+        run_file(report, "match_stored", error)
+            ? sql_prepare(report->results, error,
+                          "SELECT file, (SELECT text FROM sources WHERE run_id = i.run_id AND file = i.file) "
+                          "FROM instructions i WHERE run_id = %lld AND file NOT NULL GROUP BY file",
+                          (long long)report->run_id)
+            : NULL;
+    bool loaded = files;
+    while (loaded && sql_next(files)) {
+        *has_files = true;
+        loaded = load_stored_file(report, sql_column_text(files, 0), sql_column_text(files, 1), error);
+    }
+    return sql_finish(report->results, files, error) && loaded;
+}
+
 bool source_tables_make(struct report *report, ww_error *error)
 {
     const ww_report_options *options = report->options;
+    const char *listing = options->listing_path;
     if (!run_file(report, "source_tables", error))
         return false;
     for (size_t i = 0; i < options->source_count; i++)
         if (!load_source(report->results, options->source_paths[i], error))
             return false;
-    if (!options->listing_path)
-        return !options->source_count || run_file(report, "match_source", error);
-    return load_listing(report, options->listing_path, error) && run_file(report, "match_listing", error) &&
-           check_listing(report, options->listing_path, error);
+    if (listing && !(load_listing(report, listing, error) && run_file(report, "match_listing", error) &&
+                     check_listing(report, listing, error)))
+        return false;
+    bool has_files = listing;
+    return load_stored(report, &has_files, error) &&
+           (has_files || !options->source_count || run_file(report, "match_source", error));
 }

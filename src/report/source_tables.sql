@@ -1,4 +1,4 @@
--- What --source and --listing add to a run. Without them, these are empty.
+-- A run's source and disassembly: what its trace held, and what --source and --listing add.
 
 CREATE TEMP TABLE source_lines (file TEXT, line INTEGER, text TEXT, PRIMARY KEY (file, line)) WITHOUT ROWID;
 
