@@ -14,6 +14,7 @@ struct command_option {
     const char *name;  /* without dashes */
     const char *value; /* its placeholder in help; "a|b|c" allows only those words; NULL for a switch */
     const char *help;  /* one phrase, with the default */
+    const char *key;   /* a key of the model: the option is short for --set KEY=VALUE */
     char letter;       /* the short form, if any */
     bool required, repeats;
 };
@@ -43,6 +44,11 @@ struct command_option {
                         .help = "Let kernels of different streams run at once (default: in turn, as under a profiler)"}
 #define OPTION_TOLERANCE {.name = "tolerance", .value = "PERCENT", \
                           .help = "Replay only enough of like launches and waves to know cycles and energy within this (default: replay all)"}
+#define OPTION_CONDITIONS {.name = "conditions", .key = "launch.conditions", \
+                           .value = "as-set|alone|nsight-systems|nsight-compute|nsight-compute-unflushed", \
+                           .help = "Replay the program as it runs by itself, or under a profiler (default: as-set)"}
+#define OPTION_SPREAD {.name = "spread", .key = "spread.replays", .value = "N", \
+                       .help = "Replay with N more seeds, and store how far the cycles move"}
 #define OPTION_THREADS {.name = "threads", .value = "N", \
                         .help = "Use N threads; results do not change (default: the usable cores)"}
 /* clang-format on */
@@ -57,6 +63,7 @@ struct call {
     const struct command *command;
     struct words operands;
     struct words *values; /* for each option */
+    struct words made;    /* the settings that options stand for */
     ww_file *output_file;
 };
 

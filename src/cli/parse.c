@@ -87,6 +87,19 @@ static void add_word(struct words *words, const char *word)
     words->items[words->count++] = word;
 }
 
+static void add_setting(struct call *call, const char *key, const char *value)
+{
+    char *setting;
+    if (asprintf(&setting, "%s=%s", key, value) < 0) {
+        terminal_message("out of memory");
+        exit(EXIT_FAILURE);
+    }
+    add_word(&call->made, setting);
+    for (size_t i = 0; i < option_count(call->command); i++)
+        if (strcmp(call->command->options[i].name, "set") == 0)
+            add_word(&call->values[i], setting);
+}
+
 static void take_option(struct call *call, int code, const char *argument)
 {
     const struct command *command = call->command;
@@ -97,6 +110,8 @@ static void take_option(struct call *call, int code, const char *argument)
         if (is_choice(option->value))
             check_choice(command, optarg, option->value);
         add_word(&call->values[i], optarg);
+        if (option->key)
+            add_setting(call, option->key, optarg);
         return;
     }
     if (code == ':')
@@ -154,5 +169,8 @@ void call_free(struct call *call)
 {
     for (size_t i = 0; i < option_count(call->command); i++)
         free(call->values[i].items);
+    for (size_t i = 0; i < call->made.count; i++)
+        free((char *)call->made.items[i]);
+    free(call->made.items);
     free(call->operands.items);
 }

@@ -11,6 +11,7 @@
 #include "run/disk_forecast.h"
 #include "run/power_cap.h"
 #include "run/power_limit.h"
+#include "run/spread.h"
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -201,6 +202,9 @@ static bool replay(struct recorder *recorder, struct trace *trace, const struct 
     const bool identified = !result.partial && trace_identity(trace, identity, error);
     struct run_ending ending = run_ending_of(options, &result, caveats);
     ending.trace_identity = identified ? identity : NULL;
+    if (!result.partial &&
+        !spread_measure(trace, description->model, run_timing_options(options), &ending.spread_percent, error))
+        return false;
     return recorder_finish(recorder, &ending, run_id, error);
 }
 

@@ -14,12 +14,10 @@ static const struct measured {
 } gpus[] = {
     {"V100 PCIe", "model=gv100 clock.core_mhz=1380 clock.dram_mhz=877", 28, 212, 0, 425, 788, 2400},
     {"A100 80 GB", "model=a100", 33, 206, 406, 535, 1794, 5400},
-    {"A40", "model=rtx3070 gpu.sms=84 clock.core_mhz=1740 clock.dram_mhz=1812 dram.channels=24 l2.size_kib=6144", 33,
-     250, 0, 550, 670, 2500},
-    {"L40", "model=rtx4090 gpu.sms=142 clock.core_mhz=2490 clock.dram_mhz=2250 l2.size_kib=98304", 34, 274, 0, 624, 830,
-     5200},
+    {"A40", "model=a40", 33, 250, 0, 550, 670, 2500},
+    {"L40", "model=l40", 34, 274, 0, 624, 830, 5200},
     {"H100 PCIe", "model=h100-pcie", 0, 0, 0, 0, 1832, 6900},
-    {"GH200", "model=h100-sxm dram.channels=48 l2.size_kib=61440", 32, 280, 0, 645, 3783, 0},
+    {"GH200", "model=h100-sxm dram.channels=48 l2.size_kib=61440 l2.latency_cycles=168", 32, 280, 0, 645, 3783, 0},
 };
 
 #define FOR_EACH_GPU(gpu, figure)                                               \
@@ -156,8 +154,8 @@ Test(gpus, reads_that_hit_in_l2_have_the_measured_bandwidth)
         begin(&script, text_of("copy 0 %d; %ux block;", MIB, replay("EXIT", gpu->settings)->chip.sms));
         for (int warp = 0; warp < BLOCK_WARPS; warp++)
             for (int load = 0; load < LOADS; load++)
-                fprintf(script.stream, "%spc=%d R%d = LDG.E.128.STRONG.GPU R2 @%d+16;", load ? "" : "warp;",
-                        load % 4 * 16, 4 + load % 4 * 4, (load * BLOCK_WARPS + warp) * WARP_BYTES);
+                fprintf(script.stream, "%spc=%d R%d = LDG.E.128.BYPASS R2 @%d+16;", load ? "" : "warp;", load % 4 * 16,
+                        4 + load % 4 * 4, (load * BLOCK_WARPS + warp) * WARP_BYTES);
         const struct replay *result = run(&script, text_of("%s l2.warmed_by_copies=true", gpu->settings));
         expect_near(gpu->product, steady_gbs(result, COUNTER_l2_read_hits, COUNTER_l2_read_merges), gpu->l2_gbs,
                     BANDWIDTH_TOLERANCE);
@@ -179,6 +177,7 @@ Test(gpus, an_empty_kernel_takes_an_h100_the_measured_cycles)
     } launches[] = {{1024, 8, 5055}, {4096, 8, 8314}, {16384, 8, 21062}, {1024, 32, 5442}, {4096, 32, 10034}};
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
         const char *script = text_of("%ux block; %ux warp; R1 = MOV; EXIT", launches[i].blocks, launches[i].warps);
-        expect_near(script, (double)replay(script, "model=h100-pcie")->cycles, launches[i].cycles, LATENCY_TOLERANCE);
+        expect_near(script, (double)replay(script, "model=h100-pcie launch.conditions=nsight-compute")->cycles,
+                    launches[i].cycles, LATENCY_TOLERANCE);
     }
 }

@@ -91,6 +91,8 @@ const struct command run_command = {
             OPTION_REPEAT,
             OPTION_OVERLAP,
             OPTION_TOLERANCE,
+            OPTION_CONDITIONS,
+            OPTION_SPREAD,
             {.name = "hw-counters",
              .value = "FILE",
              .help = "Price the counters in AccelWattch's hw_perf.csv, or in an export of Nsight Compute or nvprof; "

@@ -200,6 +200,8 @@ const struct command sweep_command = {
             OPTION_REPEAT,
             OPTION_OVERLAP,
             OPTION_TOLERANCE,
+            OPTION_CONDITIONS,
+            OPTION_SPREAD,
             {.name = "keep-whole-kernels",
              .help = "If a trace is cut short, keep the kernels before the cut, as partial runs"},
             {.name = "interval",

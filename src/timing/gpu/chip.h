@@ -77,7 +77,7 @@ struct chip {
     uint32_t *room; /* by SM, for that module */
     ARRAY(uint32_t) site_pcs;
     struct sm_place *places; /* by SM */
-    uint32_t free_sms, first_free_turn;
+    uint32_t free_sms, first_free_turn, first_port;
     double next_block_cycle;
     uint64_t blocks_started, clusters_started, warp_insts;
 

@@ -1,6 +1,7 @@
 /* The block dispatcher. It acts between windows, which is exact, since no block follows another sooner than that. */
 #include "base/error.h"
 #include "timing/gpu/chip.h"
+#include "timing/gpu/conditions.h"
 #include "timing/reuse/reuse.h"
 #include <math.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static uint32_t next_free_sm(struct chip *chip)
     uint32_t index;
     do {
         const uint32_t turn = chip->first_free_turn++;
-        index = turn % chip->port_count * chip->sms_per_port + turn / chip->port_count;
+        index = (turn + chip->first_port) % chip->port_count * chip->sms_per_port + turn / chip->port_count;
     } while (index >= chip->model->gpu_sms || chip->places[index].kernel);
     return index;
 }
@@ -91,6 +92,7 @@ static struct sm *acquire_sm(struct chip *chip, struct kernel *kernel, uint32_t 
     place->first_round_blocks = 0;
     chip->free_sms--;
     sm_begin_kernel(place->sm, &kernel->on_sm, chip->cycle);
+    place->sm->subcore_turn = conditions_draw(chip->model, CHANCE_FIRST_SUBCORE, index, chip->model->sm_schedulers);
     return place->sm;
 }
 
@@ -239,6 +241,10 @@ bool dispatch_retire(struct chip *chip, struct kernel *kernel, ww_error *error)
         chip->first_free_turn = 0;
     }
     kernel->sms.count = kept;
-    kernel->has_ended = !kernel->next_count && !kept && kernel->last_activity <= chip->until;
+    const bool is_done = !kernel->next_count && !kept;
+    if (is_done && kernel->last_activity <= chip->until)
+        kernel->last_activity = memory_drain(chip->memory, &chip->workers[0].memory, kernel->on_sm.slot,
+                                             kernel->last_activity, chip->until);
+    kernel->has_ended = is_done && kernel->last_activity <= chip->until;
     return has_room || fail_memory(error);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "timing/changes.h"
 #include "timing/gpu/chip.h"
+#include "timing/gpu/conditions.h"
 #include "timing/gpu/occupancy.h"
 #include "timing/reuse/reuse.h"
 #include "timing/sm/tally.h"
@@ -30,6 +31,7 @@ static bool chip_create(struct chip *chip, ww_error *error)
     chip->memory = memory_create(model, chip->worker_count, model->gpu_concurrent_kernels, error);
     if (!chip->memory)
         return false;
+    memory_move_pages(chip->memory, conditions_draw(model, CHANCE_PAGES, 0, MOST_MOVED_PAGES));
     chip->sms_per_port = memory_sms_per_port(chip->memory);
     chip->port_count = (uint32_t)divide_up(model->gpu_sms, chip->sms_per_port);
     chip->channel_count = memory_partition_count(chip->memory);
@@ -95,6 +97,16 @@ static void set_clock(struct chip *chip)
                 min_u32(model->launch_block_latency_cycles, model->cluster_latency_cycles));
 }
 
+/* Refresh is timed from the first block, so that what a kernel meets does not depend on how long its launch took. */
+static void draw_chances(struct chip *chip, const struct kernel *kernel)
+{
+    enum { PHASES = 1 << 16 };
+    const uint32_t position = (uint32_t)kernel->queued.position;
+    const double lead = (double)conditions_draw(chip->model, CHANCE_REFRESH, position, PHASES) / PHASES;
+    memory_time_refresh(chip->memory, kernel->first_block_cycle, lead);
+    chip->first_port = conditions_draw(chip->model, CHANCE_FIRST_PORT, position, chip->port_count);
+}
+
 static bool start_kernel(struct chip *chip, const struct queued_launch *queued, ww_error *error)
 {
     if (!chip->running_count)
@@ -138,6 +150,8 @@ static bool start_kernel(struct chip *chip, const struct queued_launch *queued, 
     kernel->start_cycle = chip->cycle;
     kernel->first_block_cycle = kernel->last_activity = chip->cycle + kernel->record.launch_cycles;
     kernel->has_ended = kernel->is_partial = false;
+    if (chip->running_count == 1)
+        draw_chances(chip, kernel);
     if (!sampling_begin_kernel(chip, kernel))
         return fail_memory(error);
     return dispatch_begin_kernel(chip, kernel, error) &&
@@ -202,7 +216,6 @@ static bool run_sample(struct chip *chip, uint64_t *end, ww_error *error)
             *end = start + 1;
             for (uint32_t k = 0; k < chip->running_count; k++)
                 *end = max_u64(*end, chip->running[k]->last_activity);
-            memory_end_kernel(chip->memory, &chip->workers[0].memory, *end);
         }
         chip->is_stopping |= is_observed && has_reached_a_limit(chip, *end);
     } while (chip->cycle < edge && !ended_kernels(chip) && !chip->is_stopping);
@@ -256,9 +269,12 @@ static bool run_kernels(struct chip *chip, ww_error *error)
     return true;
 }
 
-bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct timing_options *options,
+bool gpu_replay(struct trace *trace, const struct ww_model *described, const struct timing_options *options,
                 const struct observer *observer, struct timing_result *result, ww_error *error)
 {
+    struct ww_model conditioned = *described;
+    conditions_apply(&conditioned);
+    const struct ww_model *model = &conditioned;
     struct changes changes = {0};
     struct chip chip = {.model = model,
                         .options = options,

@@ -4,7 +4,7 @@
 
 #include "timing/timing.h"
 
-bool gpu_replay(struct trace *trace, const struct ww_model *model, const struct timing_options *options,
+bool gpu_replay(struct trace *trace, const struct ww_model *described, const struct timing_options *options,
                 const struct observer *observer, struct timing_result *result, ww_error *error);
 
 #endif

@@ -12,6 +12,7 @@ struct address_map {
     struct interleave channels;
     uint32_t run_lines, run_shift;
     const struct instance *module; /* of dram.mapping, or NULL */
+    uint32_t first_line;           /* where physical line 0 lies */
 };
 
 struct location {
@@ -22,11 +23,12 @@ static inline struct address_map address_map_of(const struct ww_model *model)
 {
     const uint32_t run_shift = lowest_bit(max_u32(model->dram_interleave_bytes / LINE_BYTES, 1));
     return (struct address_map){interleave_over(model->dram_channels, model->dram_channel_indexing), 1U << run_shift,
-                                run_shift, NULL};
+                                run_shift, NULL, 0};
 }
 
 static inline struct location address_locate(const struct address_map *map, uint32_t physical)
 {
+    physical += map->first_line;
     if (UNLIKELY(map->module) && map->module->module->mapping.channel_of) {
         const ww_place place = map->module->module->mapping.channel_of(&map->module->self, physical);
         return (struct location){place.unit % map->channels.places, place.index % (1U << 31)};

@@ -3,10 +3,10 @@
 
 enum bank_group_indexing { GROUP_BY_LOW_BITS, GROUP_BY_HIGH_BITS };
 
-static void schedule_refresh(struct dram *dram)
+void dram_time_refresh(struct dram *dram, uint64_t tick, double lead)
 {
-    const uint64_t period = dram->t.refi, lead = (uint64_t)(dram->refresh_lead * (double)period);
-    dram->next_refresh = period ? ((dram->now + lead) / period + 1) * period - lead : NEVER;
+    const uint64_t period = dram->t.refi;
+    dram->next_refresh = period ? tick + period - (uint64_t)(lead * (double)period) : NEVER;
 }
 
 void dram_set_clock(struct dram *dram, const struct ww_model *model, double core_mhz)
@@ -37,13 +37,7 @@ void dram_set_clock(struct dram *dram, const struct ww_model *model, double core
 #undef TICKS
     if (CHECKS_INVARIANTS)
         *dram->commands = (struct command_record){0}; /* they were timed by another clock */
-    schedule_refresh(dram);
-}
-
-void dram_stagger_refresh(struct dram *dram, double lead)
-{
-    dram->refresh_lead = lead;
-    schedule_refresh(dram);
+    dram_time_refresh(dram, dram->now, 0);
 }
 
 struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint32_t line_bytes)

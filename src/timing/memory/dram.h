@@ -21,12 +21,14 @@ struct dram_access {
     bool write;
     uint16_t sm; /* its source, for a scheduler that is a module */
     uint8_t warp;
+    uint8_t merged_sectors; /* of a write: how many it must read first; `bytes` has them twice */
 };
 
 struct dram_service {
     struct dram_access access;
     uint64_t start;         /* of its first column command */
     uint64_t done;          /* when a read's data is back; never before an earlier read's */
+    uint64_t bus_free;      /* when the next may start */
     uint64_t busy_ticks;    /* its use of the data bus */
     uint64_t pending_ticks; /* the time with work waiting or under way that no earlier service has reported */
     bool activated, precharged;
@@ -50,8 +52,8 @@ bool dram_add_modules(struct dram *dram, const struct module_host *host, const s
 /* For when the core clock, and so the tick, is no longer the model's. */
 void dram_set_clock(struct dram *dram, const struct ww_model *model, double core_mhz);
 
-/* Brings every refresh forward by a share of tREFI, below 1, so that channels do not all pause at once. */
-void dram_stagger_refresh(struct dram *dram, double lead);
+/* The next refresh is due tREFI after `tick`, less a share of it below 1. */
+void dram_time_refresh(struct dram *dram, uint64_t tick, double lead);
 
 /* Room for a read and room for a write, asked together, are room for both. */
 bool dram_has_room(const struct dram *dram, bool write);

@@ -26,6 +26,7 @@ struct entry {
     uint16_t bytes, next;
     uint8_t kernel, bank;
     bool write;
+    uint8_t merged_sectors;
     uint8_t warp;
     uint16_t sm;
 };
@@ -80,7 +81,6 @@ struct dram {
     struct interleave bursts;
     enum dram_scheduler scheduler;
     bool dual_command_bus;
-    double refresh_lead; /* a share of tREFI */
     struct timings t;
     struct instance policy;          /* the scheduler, if it is a module */
     struct command_record *commands; /* only where invariants are checked */
@@ -168,8 +168,9 @@ ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access acc
     struct entry *entry = &dram->entries[index];
     const struct dealt row = row_of(dram, access.line);
     dram->free_entry = entry->next;
-    *entry = (struct entry){access.arrival, access.line,        access.owner, row.round,   access.bytes, NO_ENTRY,
-                            access.kernel,  (uint8_t)row.place, access.write, access.warp, access.sm};
+    *entry = (struct entry){access.arrival, access.line,   access.owner,       row.round,    access.bytes,
+                            NO_ENTRY,       access.kernel, (uint8_t)row.place, access.write, access.merged_sectors,
+                            access.warp,    access.sm};
     dram->now = max_u64(dram->now, access.arrival);
     if (dram->status.next_issue == NEVER)
         dram->reported_until = max_u64(dram->reported_until, access.arrival);
@@ -262,7 +263,7 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
     const uint64_t bursts = interleave_deal(&dram->bursts, entry->bytes + dram->burst_bytes - 1).round;
     struct bank *bank = &dram->banks[entry->bank];
     struct dram_service service = {.access = {entry->arrival, entry->line, entry->owner, entry->bytes, entry->kernel,
-                                              entry->write, entry->sm, entry->warp},
+                                              entry->write, entry->sm, entry->warp, entry->merged_sectors},
                                    .start = start,
                                    .busy_ticks = bursts * t->burst};
     if (UNLIKELY(dram->policy.module))
@@ -275,7 +276,7 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
     const uint64_t row_commands = dram->dual_command_bus ? 0 : (uint64_t)service.activated + service.precharged;
     const uint64_t bus_free = start + max_u64(bursts * t->ccd, (bursts + row_commands) * t->command);
     const uint64_t last_command = start + (bursts - 1) * t->ccdl;
-    dram->column_ready[kind] = bus_free;
+    service.bus_free = dram->column_ready[kind] = bus_free;
     dram->column_ready[!kind] = max_u64(bus_free, last_command + t->to_other_kind[kind]);
     dram->group_ready[bank->group] = last_command + t->ccdl;
     bank->precharge_ready = max_u64(bank->precharge_ready, last_command + t->to_precharge[kind]);

@@ -21,6 +21,7 @@ bool l2_init(struct partition *partition, struct arena *arena, const struct ww_m
             partition->fetched_with[sectors] |= (uint8_t)(((1U << run) - 1) << sector / run * run);
     partition->write_policy = model->l2_write_policy;
     partition->write_allocate = model->l2_write_allocate;
+    partition->merges_partial_writes = model->l2_merges_partial_writes;
     partition->ideal = model->l2_ideal;
     partition->is_in_step = partition->split = model->l2_split && slices % 2 == 0;
     if (!partition->slices || !partition->slice_of_set || !partition->last_fill || !partition->dirtied_by ||
@@ -58,7 +59,7 @@ VECTORIZED void l2_accept(struct partition *partition, struct packet_queue packe
         const uint64_t tick = packets.first->tick;
         uint32_t set = interleave_deal(&partition->tags.sets, packets.first->set).place;
         uint8_t reach = NEAR;
-        if (UNLIKELY(partition->split) && (set ^ packets.first->peer) % 2) {
+        if (UNLIKELY(partition->split) && (set ^ packets.first->peer ^ count_bits(partition->index)) % 2) {
             reach = request->kind == REQUEST_READ ? SEEKING_COPY : FAR;
             set ^= reach == SEEKING_COPY;
         }
@@ -113,7 +114,9 @@ void l2_drop_copy(struct partition *partition, const struct memory_request *requ
 void l2_forward(struct partition *partition, struct memory_request *request, uint32_t set, uint64_t tick)
 {
     struct slice *home = &partition->slices[partition->slice_of_set[set]];
-    queue_push(&home->forwarded, &partition->crossbar->has_failed, request, tick, set, .detail = FORWARDED);
+    const uint64_t start = max_u64(tick, home->link_free);
+    home->link_free = start + count_bits(request->sectors) * partition->link_sector_ticks;
+    queue_push(&home->forwarded, &partition->crossbar->has_failed, request, start, set, .detail = FORWARDED);
     schedule(home);
 }
 

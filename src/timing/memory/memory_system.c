@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "timing/memory/l2.h"
 #include "timing/memory/touch.h"
+#include <math.h>
 #include <stdlib.h>
 
 struct memory_system {
@@ -38,6 +39,7 @@ static bool build(struct memory_system *memory, const struct ww_model *model, ui
         if (!partition_init(&memory->partitions[i], &memory->arena, model, &memory->crossbar, i))
             return false;
     set_clock(memory, model->clock_core_mhz);
+    memory_time_refresh(memory, 0, 0);
     return true;
 }
 
@@ -149,10 +151,25 @@ void memory_copy_from_host(struct memory_system *memory, uint64_t address, uint6
     }
 }
 
-void memory_end_kernel(struct memory_system *memory, struct memory_worker *worker, uint64_t cycle)
+uint64_t memory_drain(struct memory_system *memory, struct memory_worker *worker, uint32_t kernel, uint64_t cycle,
+                      uint64_t until)
 {
+    uint64_t end = cycle;
     for (uint32_t i = 0; i < memory_partition_count(memory); i++)
-        partition_drain(&memory->partitions[i], worker, cycle);
+        end = max_u64(end, partition_drain(&memory->partitions[i], worker, kernel, cycle, until));
+    return end;
+}
+
+void memory_move_pages(struct memory_system *memory, uint32_t pages)
+{
+    memory->crossbar.map.first_line = pages * ((2 << 20) / LINE_BYTES);
+}
+
+void memory_time_refresh(struct memory_system *memory, uint64_t cycle, double lead)
+{
+    const uint32_t count = memory_partition_count(memory);
+    for (uint32_t i = 0; i < count; i++)
+        dram_time_refresh(memory->partitions[i].dram, cycle * CYCLE_TICKS, fmod(lead + (double)i / count, 1));
 }
 
 void memory_start_kernel(struct memory_system *memory, double core_mhz)

@@ -29,16 +29,17 @@ struct memory_request {
     uint32_t warp : 8;       /* its slot in the SM */
     uint32_t words;          /* of a write: the line's 4-byte words that it covers whole, a bit each */
     uint16_t sm;
-    uint8_t kernel;      /* its kernel slot */
-    uint8_t kind;        /* enum request_kind */
-    uint8_t sectors;     /* a mask */
-    uint8_t partial;     /* those of a write's sectors that it does not cover whole */
-    uint8_t repeats;     /* of an atomic: the most lanes that share one address */
-    bool from_dram;      /* set as soon as L2 has missed */
-    uint32_t owner : 24; /* for the SM to tell what awaits it */
+    uint8_t kernel;       /* its kernel slot */
+    uint8_t kind;         /* enum request_kind */
+    uint8_t sectors;      /* a mask */
+    uint8_t partial;      /* those of a write's sectors that it does not cover whole */
+    uint8_t repeats;      /* of an atomic: the most lanes that share one address */
+    bool from_dram;       /* set as soon as L2 has missed */
+    uint32_t owner : 24;  /* for the SM to tell what awaits it */
+    bool is_coherent : 1; /* a read that must see every SM's stores */
 
     /* The rest is the memory system's own. */
-    bool is_far; /* served by the other half of a split L2 */
+    bool is_far : 1; /* served by the other half of a split L2 */
     uint32_t outbound_cycles, dram_queue_cycles;
     struct memory_request *next_waiter; /* for the same fill */
     union {
@@ -134,9 +135,18 @@ uint32_t memory_touch(struct memory_system *memory, uint64_t line, uint32_t sect
 /* A copy from the host, which takes no time and may leave its tail in L2. */
 void memory_copy_from_host(struct memory_system *memory, uint64_t address, uint64_t bytes);
 
-/* A kernel has had all its answers, by `cycle`. DRAM finishes the write-backs that it has queued, so that they are
- * counted: call this before the kernel's last `memory_collect`. */
-void memory_end_kernel(struct memory_system *memory, struct memory_worker *worker, uint64_t cycle);
+/* A kernel slot has had all its answers by `cycle`, and a window has ended at `until`. DRAM turns to the write-backs
+ * that it has queued. Returns when those are done; if that is after `until`, ask again after the next window. */
+uint64_t memory_drain(struct memory_system *memory, struct memory_worker *worker, uint32_t kernel, uint64_t cycle,
+                      uint64_t until);
+
+enum { MOST_MOVED_PAGES = 1 << 14 };
+
+/* Before any request: every address lies this many pages of 2 MiB further on. */
+void memory_move_pages(struct memory_system *memory, uint32_t pages);
+
+/* The channels take turns to refresh, from `cycle` on, by when `lead` of their round has passed: a share below 1. */
+void memory_time_refresh(struct memory_system *memory, uint64_t cycle, double lead);
 
 /* A kernel starts with no request in flight, at this core clock, which may change `memory_lookahead`. L2 is
  * flushed if the model says so. */

@@ -2,6 +2,8 @@
  */
 #include "timing/memory/slice.h"
 
+#include <math.h>
+
 bool partition_init(struct partition *partition, struct arena *arena, const struct ww_model *model,
                     struct crossbar *crossbar, uint32_t index)
 {
@@ -15,15 +17,22 @@ bool partition_init(struct partition *partition, struct arena *arena, const stru
     };
     if (!partition->tallies || !partition->fills || !partition->dram)
         return false;
-    dram_stagger_refresh(partition->dram, (double)index / model->dram_channels);
     return l2_init(partition, arena, model) && partition_add_modules(partition, arena, model);
+}
+
+/* A rate of 0 is no limit. */
+static uint64_t sector_ticks(double bytes_per_cycle, const struct ww_model *model, double core_mhz)
+{
+    return bytes_per_cycle > 0 ? ticks_of(SECTOR_BYTES / fmax(bytes_per_cycle, 1), model->clock_l2_mhz, core_mhz) : 0;
 }
 
 void partition_set_clock(struct partition *partition, const struct ww_model *model, double core_mhz)
 {
-    partition->sector_ticks = ticks_of(SECTOR_BYTES / model->l2_bytes_per_cycle, model->clock_l2_mhz, core_mhz);
+    partition->sector_ticks = sector_ticks(model->l2_bytes_per_cycle, model, core_mhz);
     partition->atomic_ticks = ticks_of(model->l2_atomic_cycles, model->clock_l2_mhz, core_mhz);
     partition->far_ticks = ticks_of(model->l2_far_latency_cycles, model->clock_l2_mhz, core_mhz);
+    partition->coherent_far_ticks = ticks_of(model->l2_coherent_far_latency_cycles, model->clock_l2_mhz, core_mhz);
+    partition->link_sector_ticks = sector_ticks(model->l2_far_bytes_per_cycle, model, core_mhz);
     dram_set_clock(partition->dram, model, core_mhz);
 }
 
@@ -120,7 +129,12 @@ ALWAYS_INLINE void start_dram_access(struct partition *partition)
     const struct dram_service service = dram_issue_inline(partition->dram);
     const uint32_t kernel = service.access.kernel, sectors = service.access.bytes / SECTOR_BYTES;
     uint32_t site = service.access.owner;
-    if (!service.access.write) {
+    if (service.access.write) {
+        PARTITION_COUNT(partition, kernel, site, dram_reads, service.access.merged_sectors);
+        PARTITION_COUNT(partition, kernel, site, dram_writes, sectors - service.access.merged_sectors);
+        partition->tallies[kernel].queued_writes--;
+        partition->tallies[kernel].written_tick = service.bus_free;
+    } else {
         site = partition->fills[service.access.owner].site;
         PARTITION_COUNT(partition, kernel, site, dram_reads, sectors);
         schedule_fill(partition, (uint16_t)service.access.owner, service.start, service.done);
@@ -194,14 +208,15 @@ VECTORIZED void partition_serve(struct partition *partition, const struct memory
     exchange_set_busy(arrivals, partition->index, outlook.tick != NEVER || dram->next_issue != NEVER);
 }
 
-void partition_drain(struct partition *partition, const struct memory_worker *worker, uint64_t cycle)
+uint64_t partition_drain(struct partition *partition, const struct memory_worker *worker, uint32_t kernel,
+                         uint64_t cycle, uint64_t until)
 {
-    partition->worker = *worker;
-    dram_drain(partition->dram, cycle * CYCLE_TICKS);
-    while (dram_next_issue(partition->dram) != NEVER) {
-        partition->visits++;
-        start_dram_access(partition);
+    const struct partition_tally *tally = &partition->tallies[kernel];
+    if (tally->queued_writes && !partition->dram->draining) {
+        dram_drain(partition->dram, cycle * CYCLE_TICKS);
+        partition_serve(partition, worker, until);
     }
+    return tally->queued_writes ? until + 1 : cycle_after(tally->written_tick);
 }
 
 static inline void add_to_both(union counters *sum, union counters *channel, enum counter counter, uint64_t value)

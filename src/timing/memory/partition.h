@@ -16,7 +16,8 @@ enum { ALL_SECTORS = (1 << LINE_SECTORS) - 1, NO_FILL = 0 };
 
 /* Some sectors of a physical line on their way to DRAM, with the site that stored them. */
 struct write_back {
-    uint32_t line, site, sectors;
+    uint32_t line, site;
+    uint8_t sectors, partial;
 };
 
 /* A request that has been through the tags, with what it asks of DRAM. Its slice waits until DRAM has taken that. */
@@ -32,7 +33,7 @@ struct slice {
     uint32_t needs;            /* not 0 while it holds a miss */
     uint32_t unused_registers; /* miss registers that have never held a fill */
     uint16_t first_started, last_started;   /* its fills that DRAM has started, in the order in which they end */
-    uint64_t free, last_stall;              /* ticks */
+    uint64_t free, link_free, last_stall;   /* ticks */
     struct packet_queue arrived, forwarded; /* from the crossbar, and from the other half of a split L2 */
     struct miss miss;
 };
@@ -50,7 +51,8 @@ struct fill {
 struct partition_tally {
     alignas(64) struct memory_site traffic;
     uint64_t row_hits, busy_ticks, pending_ticks, miss_register_stall_ticks, queue_stall_ticks;
-    uint64_t collected_at; /* the partition's `visits` by then */
+    uint64_t queued_writes, written_tick; /* in DRAM's queue, and when the last to leave it was done */
+    uint64_t collected_at;                /* the partition's `visits` by then */
 };
 
 struct partition { /* NOLINT(clang-analyzer-optin.performance.Padding): the fields are grouped by use */
@@ -72,10 +74,10 @@ struct partition { /* NOLINT(clang-analyzer-optin.performance.Padding): the fiel
     uint32_t *written_words; /* for each slot that has a sector which is dirty but not valid */
     uint32_t most_dirty_ways;
     uint8_t fetched_with[ALL_SECTORS + 1]; /* what a miss on these sectors reads */
-    uint64_t sector_ticks, atomic_ticks, far_ticks;
+    uint64_t sector_ticks, atomic_ticks, far_ticks, coherent_far_ticks, link_sector_ticks;
     enum write_policy write_policy;
     enum write_allocate write_allocate;
-    bool ideal, split;
+    bool ideal, split, merges_partial_writes;
     bool is_in_step; /* its slices affect each other, so none runs ahead */
 
     struct packet_queue later;
@@ -97,8 +99,9 @@ void partition_set_clock(struct partition *partition, const struct ww_model *mod
 /* Takes the requests that have come, and does all that is due before cycle `until`. */
 void partition_serve(struct partition *partition, const struct memory_worker *worker, uint64_t until);
 
-/* Starts every access that DRAM has queued, writes from `cycle` on. */
-void partition_drain(struct partition *partition, const struct memory_worker *worker, uint64_t cycle);
+/* This partition's part of `memory_drain`. */
+uint64_t partition_drain(struct partition *partition, const struct memory_worker *worker, uint32_t kernel,
+                         uint64_t cycle, uint64_t until);
 
 /* Moves a kernel's counts into both `sum` and `channel`. */
 void partition_collect(struct partition *partition, uint32_t kernel, union counters *sum, union counters *channel);

@@ -67,6 +67,7 @@ ALWAYS_INLINE void clean_line(struct partition *partition, uint32_t slot, struct
     if (write->sectors) {
         write->line = cache_line_in(&partition->tags, slot);
         write->site = partition->dirtied_by[slot];
+        write->partial = write->sectors & (uint8_t) ~*cache_valid(&partition->tags, slot);
         *cache_dirty(&partition->tags, slot) = 0;
     }
 }
@@ -77,7 +78,8 @@ ALWAYS_INLINE void store(struct partition *partition, struct miss *miss, uint32_
     const struct memory_request *request = miss->request;
     uint32_t valid = held | (request->sectors & ~(uint32_t)request->partial);
     if (UNLIKELY(miss->slot == CACHE_MISS || partition->write_policy == WRITE_THROUGH)) {
-        miss->write = (struct write_back){miss->line, request->site, request->sectors};
+        miss->write =
+            (struct write_back){miss->line, request->site, request->sectors, request->partial & (uint8_t)~held};
     } else {
         if (request->partial & ~held) {
             uint32_t *words = &partition->written_words[miss->slot];
@@ -192,8 +194,10 @@ ALWAYS_INLINE void look_up(struct partition *partition, struct slice *slice, con
     const uint32_t sectors = request->sectors, line = physical_line(request->line);
     const uint32_t set = cache_open_set(&partition->tags, packet->set), slot = cache_find(&partition->tags, set, line);
     const uint32_t held = slot != CACHE_MISS ? valid_at(partition, slot, line, tick) : 0;
-    if (slot != CACHE_MISS && request->kind == REQUEST_READ &&
-        (held & (sectors | sectors << LINE_SECTORS)) == sectors) {
+    if (UNLIKELY(packet->detail == SEEKING_COPY) && !l2_uses_copies(partition, request) && !partition->ideal) {
+        l2_forward(partition, request, packet->set ^ 1, tick);
+    } else if (slot != CACHE_MISS && request->kind == REQUEST_READ &&
+               (held & (sectors | sectors << LINE_SECTORS)) == sectors) {
         cache_touch(&partition->tags, set, slot);
         PARTITION_COUNT(partition, request->kernel, request->site, l2_read_hits, count_bits(sectors));
         l2_answer(partition, request, slice->free - partition->sector_ticks, NO_FILL);
@@ -244,7 +248,7 @@ ALWAYS_INLINE void slice_run(struct partition *partition, struct slice *slice, u
         arrive(partition, slice, packet, tick);
         uint64_t busy = max_u32(count_bits(request->sectors), 1) * partition->sector_ticks;
         if (UNLIKELY(request->kind >= REQUEST_ATOMIC))
-            busy = max_u64(busy, request->repeats * partition->atomic_ticks);
+            busy = max_u64(busy, max_u32(request->repeats, count_bits(request->sectors)) * partition->atomic_ticks);
         slice->free = tick + busy;
         if (UNLIKELY(partition->tags.modules))
             l2_look_up_with_modules(partition, slice, *packet, tick);

@@ -80,7 +80,7 @@ void remember_global(const struct ww_model *model, const struct execution *execu
 {
     struct lane_addresses lanes;
     spread_addresses(execution, global_alignment(execution), &lanes);
-    coalesce(model, &lanes, op_is_atomic(execution->op), footprint);
+    coalesce(model, &lanes, execution->op->detail->memory.takes_turns, footprint);
 }
 
 void remember_shared(const struct ww_model *model, const struct execution *execution,
@@ -89,5 +89,5 @@ void remember_shared(const struct ww_model *model, const struct execution *execu
     struct lane_addresses lanes;
     const uint64_t well_above_zero = (uint64_t)model->shared_banks * SECTOR_BYTES << 16;
     spread_addresses(execution, well_above_zero + shared_alignment(execution), &lanes);
-    footprint->banks = bank_passes(&lanes, model->shared_banks, op_is_atomic(execution->op));
+    footprint->banks = bank_passes(&lanes, model->shared_banks, execution->op->detail->memory.takes_turns);
 }

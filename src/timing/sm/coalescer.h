@@ -20,7 +20,7 @@ struct line_access {
 /* All that a footprint depends on. */
 struct access_shape {
     uint64_t lanes; /* the pattern's id and the mask */
-    uint32_t form;  /* the alignment, the width and the action */
+    uint32_t form;  /* the alignment, the width, and whether lanes take turns */
 };
 
 struct footprint {
@@ -57,9 +57,9 @@ void remember_shared(const struct ww_model *model, const struct execution *execu
 ALWAYS_INLINE struct access_shape shape_of(const struct execution *execution, uint32_t alignment)
 {
     const struct op *op = execution->op;
-    return (struct access_shape){(uint64_t)execution->operands->pattern->id << 32 |
-                                     (execution->mask & op->detail->address_lanes),
-                                 alignment << 16 | (uint32_t)op->action << 8 | op->detail->width_bytes};
+    return (struct access_shape){
+        (uint64_t)execution->operands->pattern->id << 32 | (execution->mask & op->detail->address_lanes),
+        alignment << 16 | (uint32_t)op->detail->memory.takes_turns << 8 | op->detail->width_bytes};
 }
 
 ALWAYS_INLINE uint32_t shape_hash(struct access_shape shape)

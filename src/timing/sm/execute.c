@@ -108,6 +108,8 @@ void execute(struct sm *sm, const struct execution *execution)
     if (!execution->mask) {
         if (execution->op->detail->is_local)
             compute(sm, execution);
+        else if (execution->op->demand.pipe == PIPE_MEMORY && sm->model->lsu_takes_empty_masks)
+            lsu_pass_through(sm, execution);
     } else if (execution->op->demand.pipe == PIPE_MEMORY || execution->op->detail->route == ROUTE_GLOBAL) {
         lsu_execute(sm, execution);
     } else {

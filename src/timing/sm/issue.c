@@ -4,7 +4,7 @@
 #include "timing/sm/execute.h"
 #include "timing/sm/stalls.h"
 
-enum { LONGEST_INSTRUCTION_BYTES = 16, USUAL_SUBCORES = 4 };
+enum { USUAL_SUBCORES = 4 };
 
 /* The last of the results that `op` waits for, and of `front`. */
 ALWAYS_INLINE stamp last_wait(const stamp *board, const struct op *op, stamp front)

@@ -89,6 +89,7 @@ VECTORIZED void l1_read(struct sm *sm, const struct execution *execution, const 
         if (line.sectors)
             request_for_load(sm, execution, line, cycle);
     }
+    l1_load(l1, l1->next_load)->has_missed |= outcome.present - outcome.coming != footprint->sector_count;
     COUNT(sm, execution->op, l1_read_hits, outcome.present - outcome.coming);
     COUNT(sm, execution->op, l1_read_merges, outcome.coming);
     COUNT(sm, execution->op, l1_read_misses, footprint->sector_count - outcome.present);

@@ -1,5 +1,5 @@
-/* The L1 data cache: sectored and write-through. Loads leave it in the order that they came, so a hit waits for the
- * misses before it, and a read of a sector that is on its way needs nothing more. */
+/* The L1 data cache: sectored and write-through. Loads that miss leave it in the order that they came, so a read
+ * of a sector that is on its way needs nothing more. Hits pass them, or wait among them. */
 #ifndef TIMING_SM_L1_H
 #define TIMING_SM_L1_H
 
@@ -16,6 +16,7 @@ struct load {
     struct tenancy tenancy;                    /* which may outlast its block */
     uint16_t lines_awaited, passes;
     uint8_t subcore, lane;
+    bool has_missed; /* some of its sectors are on their way, at its own request or another's */
 };
 
 enum { LOAD_NUMBERS = 1 << STAMP_PRODUCER_BITS };

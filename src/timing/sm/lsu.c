@@ -21,8 +21,20 @@ bool lsu_create(struct lsu *lsu, const struct ww_model *model, struct arena *are
 {
     lsu->interval_ticks = (uint32_t)(model->lsu_interval_cycles * CYCLE_TICKS);
     lsu->l1_interval_ticks = (uint32_t)(fmax(model->l1_interval_cycles, model->lsu_interval_cycles) * CYCLE_TICKS);
+    if (model->constant_bytes_per_cycle > 0)
+        lsu->constant_byte_ticks = (uint32_t)(CYCLE_TICKS / fmax(model->constant_bytes_per_cycle, 0.1));
     const uint32_t sets = model->constant_size_kib * 1024 / (CONSTANT_LINE_BYTES * CONSTANT_WAYS);
     return cache_init(&lsu->constants, arena, sets, CONSTANT_WAYS, INDEXING_LINEAR, REPLACE_LRU);
+}
+
+/* Registers that are about to be overwritten stay busy until the instruction has read them. */
+ALWAYS_INLINE void hold_sources(const struct sm *sm, const struct execution *execution, uint64_t start)
+{
+    const struct memory_traits *traits = &execution->op->detail->memory;
+    stamp *board = execution->warp->board;
+    for (uint32_t i = 0; i < traits->held_count; i++)
+        board[traits->held_slots[i]] =
+            stamp_of(start + sm->model->lsu_operand_cycles, COUNTER_stall_memory_pipe, execution->index);
 }
 
 /* Takes an instruction through its sub-core's queue, and returns when it enters the shared pipeline. */
@@ -39,10 +51,11 @@ ALWAYS_INLINE uint64_t admit(struct sm *sm, const struct execution *execution, u
     if (UNLIKELY(execution->op->demand.pipe == PIPE_TEXTURE))
         return turn / CYCLE_TICKS; /* it has waited in a pipe of its own */
 
-    queue->address_free_cycle = addressed + model->lsu_address_interval_cycles;
+    queue->address_free_cycle = addressed + execution->op->detail->memory.queue_cycles;
     queue->left_cycles[queue->oldest] = start;
     queue->oldest = queue->oldest + 1 < model->lsu_queue_entries ? queue->oldest + 1 : 0;
     subcore->pipe_free[PIPE_MEMORY] = max_u64(queue->left_cycles[queue->oldest], execution->cycle + 1);
+    hold_sources(sm, execution, start);
     return start;
 }
 
@@ -51,12 +64,10 @@ ALWAYS_INLINE uint32_t passes_delay(const struct sm *sm, uint32_t passes)
     return (max_u32(passes, 1) - 1) * sm->model->shared_conflict_latency_cycles;
 }
 
-/* Returns when it entered the pipeline. */
-ALWAYS_INLINE uint64_t pass_through(struct sm *sm, const struct execution *execution, uint32_t passes)
+uint64_t lsu_pass_through(struct sm *sm, const struct execution *execution)
 {
-    const uint64_t start = admit(sm, execution, passes, sm->lsu.interval_ticks);
-    warp_write_results(execution->warp, execution->op,
-                       stamp_delay(start + passes_delay(sm, passes)) + execution->op->result);
+    const uint64_t start = admit(sm, execution, 1, sm->lsu.interval_ticks);
+    warp_write_results(execution->warp, execution->op, stamp_delay(start) + execution->op->result);
     return start;
 }
 
@@ -66,7 +77,10 @@ ALWAYS_INLINE void access_shared(struct sm *sm, const struct execution *executio
     COUNT(sm, execution->op, shared_requests, 1);
     COUNT(sm, execution->op, shared_passes, banks.passes);
     COUNT(sm, execution->op, shared_bank_conflicts, banks.conflicts);
-    pass_through(sm, execution, (uint32_t)banks.passes << op_is_atomic(execution->op));
+    const uint32_t passes = (uint32_t)banks.passes << op_is_atomic(execution->op);
+    const uint64_t start = admit(sm, execution, passes * sm->model->shared_pass_cycles, sm->lsu.interval_ticks);
+    warp_write_results(execution->warp, execution->op,
+                       stamp_delay(start + passes_delay(sm, passes)) + execution->op->result);
     if (UNLIKELY(execution->op->detail->route == ROUTE_GENERIC))
         cluster_delay_remote_access(sm, execution);
 }
@@ -89,7 +103,9 @@ static void access_constant(struct sm *sm, const struct execution *execution)
     }
     COUNT(sm, execution->op, constant_hits, !missed);
     COUNT(sm, execution->op, constant_misses, missed);
-    const uint64_t ready = admit(sm, execution, passes, sm->lsu.interval_ticks) + passes_delay(sm, passes) +
+    const uint32_t bytes = max_u32(passes, 1) * max_u32(execution->op->detail->width_bytes, 4);
+    const uint32_t ticks = max_u32(bytes * sm->lsu.constant_byte_ticks, sm->lsu.interval_ticks);
+    const uint64_t ready = admit(sm, execution, passes, ticks) + passes_delay(sm, passes) +
                            sm->model->constant_latency_cycles + (missed ? sm->model->constant_miss_cycles : 0);
     warp_write_results(execution->warp, execution->op, stamp_of(ready, COUNTER_stall_l1, execution->index));
 }
@@ -132,7 +148,7 @@ ALWAYS_INLINE struct load *open_load(struct sm *sm, const struct warp *warp)
     return load;
 }
 
-/* A hit with no load before it is done with at once. */
+/* A hit that passes the queue, or has no load before it, is done with at once. */
 ALWAYS_INLINE void queue_load(struct sm *sm, const struct execution *execution, struct load *load)
 {
     struct l1 *l1 = &sm->l1;
@@ -144,12 +160,16 @@ ALWAYS_INLINE void queue_load(struct sm *sm, const struct execution *execution, 
         load->ticket = groups_start_work(&warp->sync.copies);
         load->tenancy = tenancy_of(sm, warp);
     }
-    if (load->lines_awaited || l1->first_load != l1->next_load)
+    const bool passes = !load->has_missed && sm->model->l1_hits_pass_misses;
+    if (load->lines_awaited || (!passes && l1->first_load != l1->next_load)) {
         warp_write_results(warp, execution->op, awaited_load(l1->next_load++));
-    else if (UNLIKELY(execution->op->action == ACTION_ASYNC_COPY))
-        execute_finish_copy(sm, warp, load->ticket, l1_leave(l1, load));
+        return;
+    }
+    const stamp ready = passes ? load->ready : l1_leave(l1, load);
+    if (UNLIKELY(execution->op->action == ACTION_ASYNC_COPY))
+        execute_finish_copy(sm, warp, load->ticket, ready);
     else
-        warp_write_results(warp, execution->op, l1_leave(l1, load) + stamp_delay(execution->op->detail->filter_cycles));
+        warp_write_results(warp, execution->op, ready + stamp_delay(execution->op->detail->filter_cycles));
 }
 
 /* While a request waits for a miss register, no memory instruction issues. */
@@ -268,9 +288,9 @@ VECTORIZED void lsu_execute(struct sm *sm, const struct execution *execution)
         stall_for_registers(sm, execution->cycle);
         break;
     case ROUTE_MBARRIER:
-        mbarrier_execute(sm, execution, pass_through(sm, execution, 1) + sm->model->shared_latency_cycles);
+        mbarrier_execute(sm, execution, lsu_pass_through(sm, execution) + sm->model->shared_latency_cycles);
         break;
     default:
-        pass_through(sm, execution, 1);
+        lsu_pass_through(sm, execution);
     }
 }

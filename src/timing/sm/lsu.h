@@ -19,13 +19,16 @@ struct memory_queue {
 
 struct lsu {
     uint64_t free_tick;
-    uint32_t interval_ticks, l1_interval_ticks;
+    uint32_t interval_ticks, l1_interval_ticks, constant_byte_ticks;
     struct cache constants;
 };
 
 bool lsu_create(struct lsu *lsu, const struct ww_model *model, struct arena *arena);
 
 void lsu_execute(struct sm *sm, const struct execution *execution);
+
+/* For an instruction that touches no memory. Returns when it entered the shared pipeline. */
+uint64_t lsu_pass_through(struct sm *sm, const struct execution *execution);
 
 /* Hands on the loads that can leave L1, now that it has the window's answers. */
 void lsu_complete_loads(struct sm *sm);

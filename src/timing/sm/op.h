@@ -3,6 +3,7 @@
 #define TIMING_SM_OP_H
 
 #include "model/opcodes.h"
+#include "timing/sm/memory_traits.h"
 #include "timing/sm/scoreboard.h"
 
 /* What an op must find free in order to issue. Each sub-core has its own, but for those that the SM shares. */
@@ -107,6 +108,7 @@ struct op_detail {
     bool is_polling;        /* some warp has been seen to wait with it */
     bool counts;            /* an atomic that builds on the old value */
     uint8_t bank_conflicts; /* extra cycles to read its registers, if none is reused */
+    uint8_t reads_owed;     /* to the banks, by the run of ops that ends with it */
     bool skips_l1;
     bool lacks_addresses;   /* a texture or surface access that can only be taken to hit */
     uint16_t filter_cycles; /* from L1 to the result of a texture or surface access */
@@ -117,8 +119,17 @@ struct op_detail {
     uint16_t sources[BANKED_OPERANDS]; /* by position, for the reuse cache; REGISTER_ZERO if none */
     uint8_t mbarrier;                  /* its effect */
     bool fences_block;                 /* MEMBAR.CTA */
+    struct memory_traits memory;
     enum counter lanes_counter;
 };
+
+enum { LONGEST_INSTRUCTION_BYTES = 16 };
+
+/* Whether they are neighbours in one basic block. */
+static inline bool op_runs_into(const struct op *op, const struct op *next)
+{
+    return op->demand.pipe != PIPE_CONTROL && next->pc - op->pc - 1 < LONGEST_INSTRUCTION_BYTES;
+}
 
 static inline bool op_is_atomic(const struct op *op)
 {

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "timing/sm/decode.h"
 #include "timing/sm/mbarrier.h"
+#include "timing/sm/register_banks.h"
 #include "timing/sm/vetting.h"
 #include <string.h>
 
@@ -82,6 +83,8 @@ static bool add_op(struct program *program, struct op *op, struct op_detail *det
     const struct op_kind kind = decode(decoder, program, program->op_count, op, detail, &slots);
     if (!keep_slots(decoder, &slots, op->wait_count, detail))
         return false;
+    decode_register_reads(decoder->model, op, detail, program->op_count > 0);
+    decode_memory_traits(decoder->model, program->ops, program->op_count);
     const uint32_t number = intern(&program->kinds, &kind, sizeof kind);
     op->kind = (uint16_t)number;
     op->site = (uint32_t)decoder->sites.count;

@@ -3,24 +3,33 @@
 
 #include "base/numbers.h"
 
-uint32_t register_bank_cycles(const struct ww_model *model, const struct op_detail *op,
-                              const struct op_detail *previous)
+/* Lists the different registers that the reuse cache lacks, and returns how many. */
+static uint32_t banked_reads(const struct ww_model *model, const struct op_detail *op, const struct op_detail *previous,
+                             uint16_t read[BANKED_OPERANDS])
 {
-    uint16_t read[BANKED_OPERANDS];
-    uint32_t read_count = 0, most_in_a_bank = 1;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < BANKED_OPERANDS; i++) {
         const uint16_t source = op->sources[i];
         bool is_free =
             source == REGISTER_ZERO || (model->sm_register_reuse && previous && previous->sources[i] == source);
-        uint32_t in_its_bank = 1;
-        for (uint32_t other = 0; other < read_count; other++) {
+        for (uint32_t other = 0; other < count; other++)
             is_free |= read[other] == source;
-            in_its_bank += read[other] % model->sm_register_banks == source % model->sm_register_banks;
-        }
-        if (!is_free) {
-            read[read_count++] = source;
-            most_in_a_bank = max_u32(most_in_a_bank, in_its_bank);
-        }
+        if (!is_free)
+            read[count++] = source;
+    }
+    return count;
+}
+
+uint32_t register_bank_cycles(const struct ww_model *model, const struct op_detail *op,
+                              const struct op_detail *previous)
+{
+    uint16_t read[BANKED_OPERANDS];
+    uint32_t most_in_a_bank = 1;
+    for (uint32_t i = 1, count = banked_reads(model, op, previous, read); i < count; i++) {
+        uint32_t in_its_bank = 1;
+        for (uint32_t other = 0; other < i; other++)
+            in_its_bank += read[other] % model->sm_register_banks == read[i] % model->sm_register_banks;
+        most_in_a_bank = max_u32(most_in_a_bank, in_its_bank);
     }
     return (most_in_a_bank - 1) / model->sm_register_bank_ports;
 }
@@ -36,4 +45,16 @@ void decode_register_banks(const struct ww_model *model, const struct register_u
         detail->sources[i] = is_read ? use->sources[i].first : REGISTER_ZERO;
     }
     detail->bank_conflicts = (uint8_t)register_bank_cycles(model, detail, NULL);
+}
+
+void decode_register_reads(const struct ww_model *model, struct op *op, struct op_detail *detail, bool has_previous)
+{
+    const uint32_t rate = model->sm_register_reads_per_cycle;
+    if (!rate || op->demand.pipe != PIPE_FMA)
+        return;
+    const struct op_detail *previous = has_previous && op_runs_into(op - 1, op) ? op[-1].detail : NULL;
+    uint16_t read[BANKED_OPERANDS];
+    const uint32_t reads = banked_reads(model, detail, previous, read) + (previous ? previous->reads_owed : 0);
+    op->demand.interval_cycles = (uint16_t)max_u32(op->demand.interval_cycles, reads / rate);
+    detail->reads_owed = (uint8_t)(reads - min_u32(reads, op->demand.interval_cycles * rate));
 }

@@ -14,4 +14,7 @@ void decode_register_banks(const struct ww_model *model, const struct register_u
 uint32_t register_bank_cycles(const struct ww_model *model, const struct op_detail *op,
                               const struct op_detail *previous);
 
+/* Slows an FP32 op where its run of them reads faster than the banks can. The op before it, if any, is at `op - 1`. */
+void decode_register_reads(const struct ww_model *model, struct op *op, struct op_detail *detail, bool has_previous);
+
 #endif

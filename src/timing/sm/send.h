@@ -59,6 +59,7 @@ ALWAYS_INLINE struct memory_request *send_request(struct sm *sm, const struct ex
         .sectors = line.sectors,
         .partial = line.partial,
         .repeats = line.repeats,
+        .is_coherent = execution->op->detail->memory.is_coherent,
     };
     if (UNLIKELY(sm->modules))
         delay_request(request, sm_translate(sm, request));

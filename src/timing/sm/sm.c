@@ -213,12 +213,14 @@ void sm_end_warp(struct sm *sm, struct warp *warp, uint64_t cycle)
         end_block(sm, block);
 }
 
-/* A new warp goes to the sub-core that holds the fewest. */
+/* A new warp goes to the sub-core that holds the fewest, or among equals the first from the one whose turn it is. */
 static struct warp *place_warp(struct sm *sm, struct resident_block *block, uint32_t index)
 {
-    uint32_t chosen = 0;
-    for (uint32_t i = 1; i < sm->subcore_count; i++)
+    uint32_t chosen = sm->subcore_turn;
+    for (uint32_t step = 1, i = chosen; step < sm->subcore_count; step++) {
+        i = i + 1 < sm->subcore_count ? i + 1 : 0;
         chosen = count_bits(sm->subcores[i].reserved) < count_bits(sm->subcores[chosen].reserved) ? i : chosen;
+    }
     struct subcore *subcore = &sm->subcores[chosen];
     const uint32_t lane = lowest_bit(~subcore->reserved);
     subcore->reserved |= UINT64_C(1) << lane;
@@ -265,6 +267,7 @@ VECTORIZED static void start_block(struct sm *sm, struct resident_block *block)
         if (sm_next_stretch(sm, warp))
             start_warp(sm, warp, block->start_cycle);
     }
+    sm->subcore_turn = (sm->subcore_turn + sm->model->sm_rotates_warps) % sm->subcore_count;
     for (uint32_t i = 0; i < sm->subcore_count; i++)
         issue_repick(sm, i);
     if (!block->live_warps)

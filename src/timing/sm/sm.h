@@ -96,7 +96,8 @@ struct sm {
 
     stamp *boards;
     uint32_t board_slots;
-    uint32_t blocks_used; /* the rest have never held one */
+    uint32_t subcore_turn; /* to take the first warp of a block */
+    uint32_t blocks_used;  /* the rest have never held one */
     struct resident_block *blocks;
     struct block_list free_blocks;
     uint64_t next_warp_tick;

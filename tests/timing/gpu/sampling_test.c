@@ -137,12 +137,15 @@ Test(sampling, a_sample_tells_where_each_warp_stands_on_request)
     expect_text(run->samples.items[0].pcs, "10 30");
 }
 
-Test(sampling, a_write_that_waits_for_the_kernels_end_counts_when_it_is_queued)
+Test(sampling, a_kernel_lasts_until_dram_has_taken_the_writes_that_it_queued)
 {
-    const struct replay *run = replay("STG.E R2 R4 @0+4; 300x R1 = IADD3 R1",
-                                      "clock.sample_cycles=100 l2.write_policy=through dram.scheduler=fr-fcfs "
-                                      "dram.write_queue_entries=64 dram.write_when_idle=false");
-    expect_equal(run->samples.items[0].total.dram_writes, 4);
-    expect_equal(run->samples.items[run->samples.count - 1].total.dram_activates, 1);
+    const char *script = "STG.E R2 R4 @0+4; 300x R1 = IADD3 R1";
+    const char *settings = "clock.sample_cycles=100 l2.write_policy=through dram.scheduler=fr-fcfs "
+                           "dram.write_queue_entries=64 dram.tccd_cycles=50";
+    const uint64_t eager = replay(script, text_of("%s dram.write_when_idle=true", settings))->cycles;
+    const struct replay *run = replay(script, text_of("%s dram.write_when_idle=false", settings));
+    expect_equal(run->cycles, eager + 4 * 50);
+    expect_equal(run->samples.items[0].total.dram_writes, 0);
+    expect_equal(run->total.dram_writes, 4);
     expect_equal(run->total.dram_row_hits, 3);
 }

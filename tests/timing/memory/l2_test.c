@@ -235,3 +235,37 @@ Test(l2, it_is_flushed_between_kernels_if_the_model_says_so)
         cr_assert_eq(LATENCY(rig, .line = 0), flush ? MISS : HIT);
     }
 }
+
+Test(l2, a_coherent_read_may_go_to_the_far_half_every_time)
+{
+    struct rig *rig = rig_warm(rig_open(SPLIT " l2.coherent_far_latency_cycles=12"));
+    cr_assert_eq(LATENCY(rig, .sm = 1, .line = 0), HIT + 30);
+    cr_assert_eq(LATENCY(rig, .sm = 1, .line = 0, .is_coherent = true), HIT + 12);
+    cr_assert_eq(LATENCY(rig, .sm = 0, .line = 0, .is_coherent = true), HIT);
+}
+
+Test(l2, far_reads_take_turns_on_the_link_between_the_halves)
+{
+    struct rig *rig = rig_warm(rig_open(SPLIT " l2.far_bytes_per_cycle=2"));
+    const struct memory_request *first = SEND(rig, .sm = 1, .line = 0), *second = SEND(rig, .sm = 1, .line = 2);
+    rig_run(rig);
+    cr_assert_eq(second->cycle - first->cycle, SECTOR_BYTES / 2);
+}
+
+Test(l2, dram_reads_a_partly_written_sector_in_order_to_write_it)
+{
+    struct rig *rig = rig_open("l2.merges_partial_writes=true");
+    LATENCY(rig, .kind = REQUEST_WRITE, .line = 0, .sectors = 3, .partial = 1);
+    /* These two evict it. */
+    LATENCY(rig, .kind = REQUEST_WRITE, .line = 4);
+    LATENCY(rig, .kind = REQUEST_WRITE, .line = 8);
+    cr_assert_eq(rig->kernels[0].dram_writes, 2);
+    cr_assert_eq(rig->kernels[0].dram_reads, 1);
+}
+
+Test(l2, an_atomic_takes_its_time_for_each_sector)
+{
+    struct rig *rig = rig_warm(rig_open("l2.atomic_cycles=10"));
+    const uint64_t one = LATENCY(rig, .kind = REQUEST_REDUCE, .repeats = 1);
+    cr_assert_eq(LATENCY(rig, .kind = REQUEST_REDUCE, .repeats = 1, .sectors = 15), one + 30);
+}

@@ -77,7 +77,11 @@ void rig_run(struct rig *rig)
     while (rig->answered < rig->sent && rig->now < deadline)
         run_window(rig, rig->now + (rig->window_cycles ? rig->window_cycles : memory_lookahead(rig->memory)));
     cr_assert_eq(rig->answered, rig->sent);
-    memory_end_kernel(rig->memory, &(struct memory_worker){.sites = rig->sites}, rig->now);
+    for (uint32_t kernel = 0; kernel < RIG_KERNELS; kernel++) {
+        struct memory_worker worker = {.sites = rig->sites};
+        while (memory_drain(rig->memory, &worker, kernel, rig->now, rig->now) > rig->now)
+            run_window(rig, rig->now + 1);
+    }
     for (uint32_t kernel = 0; kernel < RIG_KERNELS; kernel++)
         memory_collect(rig->memory, kernel, &rig->kernels[kernel], rig->channels);
 }

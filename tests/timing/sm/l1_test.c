@@ -42,6 +42,17 @@ Test(l1, a_read_just_before_the_fill_merges_too)
     expect_equal(run->total.l1_read_merges, 1);
 }
 
+Test(l1, a_hit_may_pass_an_earlier_miss)
+{
+    expect_issues("warp;" LOAD(0) LOAD(0) USE "warp; R2 = TEX;" LOAD(0x1000),
+                  "texture.latency_cycles=189 l1.hits_pass_misses=true", "0 200 220 | 1 190");
+}
+
+Test(l1, a_read_of_a_sector_on_its_way_passes_nothing)
+{
+    expect_issues("R5 = LDG.E R6 @0x1000;" LOAD(0x1004) USE, "l1.hits_pass_misses=true", "0 1 201");
+}
+
 Test(l1, a_hit_waits_for_an_earlier_miss_of_any_warp)
 {
     /* The second warp's miss, issued at 190, ends at 390. The first warp's hit follows it with one pass. */

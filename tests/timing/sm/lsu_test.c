@@ -120,3 +120,40 @@ Test(lsu, the_answer_to_an_ended_block_does_not_reach_its_successor)
     /* The second block starts at 101 in the first one's slot, whose load returns at 200. */
     expect_issues("block; R4 = LDG.E R0 @0; block; R4 = LDG.E R0 @0x1000;" USE, "sm.blocks=1", "0 101 301");
 }
+
+Test(lsu, overwriting_a_source_waits_until_it_has_been_read)
+{
+    expect_issues("STS R2 R4 @0+4; R4 = IADD3", "lsu.operand_cycles=14", "0 14");
+    expect_issues("STS R2 R4 @0+4; R5 = IADD3 R4", "lsu.operand_cycles=14", "0 1");
+    expect_issues("STS R2 R4 @0+4; R4 = IADD3", "", "0 1");
+}
+
+Test(lsu, an_instruction_leaves_its_queue_as_fast_as_its_registers)
+{
+    /* The store takes an address of two registers and four of data along; then the load takes 30 cycles. */
+    expect_issues("STG.E.128 R2 R4 @0; R8 = LDS R9 @0; R10 = MOV R8", "lsu.register_cycles=2", "0 1 42");
+}
+
+Test(lsu, an_empty_mask_may_still_take_its_turn)
+{
+    const char *script = "mask=0 STS R2 R4; R8 = LDS R9 @0; R10 = MOV R8";
+    expect_issues(script, "lsu.interval_cycles=10", "0 1 31");
+    expect_issues(script, "lsu.interval_cycles=10 lsu.takes_empty_masks=true", "0 1 40");
+}
+
+Test(lsu, a_narrow_shared_memory_holds_the_pipeline_longer_for_each_pass)
+{
+    /* The store has 32 passes. */
+    expect_issues("STS R2 R4 @0+128; R8 = LDS R9 @0; R10 = MOV R8", "shared.pass_cycles=2", "0 1 94");
+}
+
+Test(lsu, an_atomic_that_counts_its_lanes_takes_one_address_at_once)
+{
+    expect_equal(replay("ATOMS.ADD R2 R4 @0", "")->total.shared_passes, 32);
+    expect_equal(replay("ATOMS.POPC.INC.32 R2 @0", "")->total.shared_passes, 1);
+}
+
+Test(lsu, a_wide_constant_takes_longer_to_read)
+{
+    expect_issues("R2 = LDC.64; R4 = LDC; R5 = MOV R4", "constant.bytes_per_cycle=1", "0 1 23");
+}

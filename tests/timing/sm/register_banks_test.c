@@ -33,3 +33,15 @@ Test(register_banks, one_warp_cannot_reuse_the_operands_of_another)
 {
     expect_issues("3x warp; R1 = FFMA R2 R4 R6", ONE_PORT, "0 | 3 | 6");
 }
+
+Test(register_banks, a_run_of_ffmas_goes_as_fast_as_its_operands_can_be_read)
+{
+    const char *settings = "sm.register_reads_per_cycle=2";
+    expect_issues(
+        "R1 = FFMA R10 R11 R12; R2 = FFMA R13 R14 R15; R3 = FFMA R10 R11 R12; R4 = FFMA R13 R14 R15; R5 = FADD",
+        settings, "0 1 3 4 6");
+    /* One operand of each comes from the reuse cache. */
+    expect_issues(
+        "R1 = FFMA R10 R11 R12; R2 = FFMA R10 R14 R15; R3 = FFMA R10 R11 R12; R4 = FFMA R10 R14 R15; R5 = FADD",
+        settings, "0 1 2 3 4");
+}

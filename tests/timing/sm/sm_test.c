@@ -44,3 +44,11 @@ Test(sm, waits_of_any_length_end_on_time)
     expect_issues("3x MEMBAR.SC.GPU; NOP", "lsu.fence_latency_cycles=100000", "0 100000 200000 300000");
     expect_equal(last_issue("5000x R1 = DADD", ""), 4999 * 40);
 }
+
+Test(sm, blocks_may_take_turns_at_where_their_first_warp_goes)
+{
+    /* Each block has one busy warp. Side by side, they take half as long. */
+    const char *script = "2x block; warp; 100x NOP; warp; NOP";
+    cr_expect_geq(last_issue(script, "sm.schedulers=2"), 199);
+    cr_expect_leq(last_issue(script, "sm.schedulers=2 sm.rotates_warps=true"), 101);
+}
