@@ -4,9 +4,10 @@
 #include "support/scratch.h"
 #include <criterion/criterion.h>
 #include <fcntl.h>
-#include <spawn.h>
+#include <signal.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,13 +29,21 @@ struct process process_start(const char *path, const char *const *words)
     started++;
     struct process process = {.out_path = scratch_path(text_of("stdout-%d", started)),
                               .err_path = scratch_path(text_of("stderr-%d", started))};
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, process.out_path, O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, process.err_path, O_WRONLY | O_CREAT, 0600);
-    cr_assert_eq(posix_spawn(&process.id, argv[0], &files, NULL, (char *const *)argv, environ), 0, "%s", argv[0]);
-    posix_spawn_file_actions_destroy(&files);
+    cr_assert_eq(access(path, X_OK), 0, "%s", path);
+    const int out = open(process.out_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    const int err = open(process.err_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    process.id = fork();
+    if (process.id == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL); /* a test that fails leaves no endless run behind */
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(out, STDOUT_FILENO);
+        dup2(err, STDERR_FILENO);
+        execv(path, (char *const *)argv);
+        _exit(127);
+    }
+    close(out);
+    close(err);
+    cr_assert_gt(process.id, 0);
     return process;
 }
 
