@@ -39,7 +39,7 @@
             kin.map((members, i) => ({members, label: lastKey(members[0]).rest, colour: seriesColour(i < 4 ? i : i + 1)})) : [];
         const smallest = least(rows, row => row.area_mm2), largest = most(rows, row => row.area_mm2), areasDiffer = smallest < largest;
         const at = row => [x(row.time), y(row.energy)];
-        const point = (row, r, paint) => dot(...at(row), r * (areasDiffer ? 0.7 + (row.area_mm2 - smallest) / (largest - smallest) : 1), paint,
+        const point = (row, r, paint) => dot(...at(row), areasDiffer ? 2.5 + 3 * (row.area_mm2 - smallest) / (largest - smallest) : r, paint,
             () => [row.design, [['Time', time(row.time)], ['Energy', energy(row.energy)], ['Area', squareMillimetres(row.area_mm2)], ['Run', whole(row.run_id)]]]);
         const marks = [['Fastest', 'blue', row => row.time], ['Least energy \u00d7 delay', 'violet', row => row.time * row.energy],
             ['Least energy', 'green', row => row.energy]].map(([title, name, cost]) => ({title, paint: colour(name), ...winner(front, rows, cost)}));
@@ -100,7 +100,8 @@
         card.note = 'Geometric means over the workloads, against the baseline.';
         return sortableTable(card, data.sweep_means, [
             {title: 'Design', key: 'design', style: 'wide', cell: row => [row.design, soft(remark(row))]},
-            {title: 'Workloads', key: 'workloads', format: whole},
+            ...data.sweep_means.some(row => row.workloads !== data.sweep_means[0].workloads) ?
+                [{title: 'Workloads', key: 'workloads', format: whole}] : [],
             {title: 'Speed-up', key: 'speedup', format: ratio},
             {title: 'Energy', key: 'energy_ratio', format: ratio},
             {title: 'EDP', key: 'edp_ratio', format: ratio, note: 'Energy times delay'},
