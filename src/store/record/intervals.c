@@ -120,6 +120,7 @@ bool close_interval(struct recorder *recorder, ww_error *error)
         memset(&kernel->interval, 0, sizeof kernel->interval);
         kernel->in_interval = false;
     }
+    recorder->widest_interval_cycles = max_u64(recorder->widest_interval_cycles, recorder->interval.cycles);
     recorder->interval.cycles = 0;
     return record_units(recorder, TABLE_interval_sms, &recorder->interval.sms, error) &&
            record_units(recorder, TABLE_interval_channels, &recorder->interval.channels, error);
@@ -136,6 +137,14 @@ static void extend_interval(struct recorder *recorder, const struct sample_recor
     }
     recorder->interval.cycles += sample->cycles;
     note_watts(recorder, watts);
+}
+
+/* By default a launch that copies another is one interval. */
+static bool is_full(const struct recorder *recorder)
+{
+    if (recorder->is_sparing && recorder->running.items->record.reused_from)
+        return false;
+    return recorder->interval.cycles >= recorder->run.interval_cycles || recorder->is_played_back;
 }
 
 bool record_sample(void *context, const struct sample_record *sample, ww_error *error)
@@ -159,7 +168,7 @@ bool record_sample(void *context, const struct sample_record *sample, ww_error *
         !add_units(&recorder->interval.channels, sample->units.channels, sample->units.channel_count, error))
         return false;
 
-    if (recorder->interval.cycles < recorder->run.interval_cycles && !recorder->is_played_back)
+    if (!is_full(recorder))
         return true;
     for (size_t i = 0; i < sample->units.sm_count; i++)
         if (!record_pcs(recorder, &sample->units.sms[i], error))

@@ -13,8 +13,9 @@ static bool add_totals(struct recorder *recorder, const struct run_ending *endin
     static const struct run_ending unknown;
     const struct run_ending *figures = ending ? ending : &unknown;
     const struct run_totals *totals = &recorder->totals;
+    const uint64_t period = recorder->run.model->clock_sample_cycles, asked = recorder->run.interval_cycles;
     const uint64_t interval_cycles =
-        recorder->run.interval_cycles == WW_INTERVAL_KERNEL ? 0 : recorder->run.interval_cycles;
+        asked == WW_INTERVAL_KERNEL ? 0 : max_u64(asked, recorder->widest_interval_cycles / period * period);
     return writer_add(
         recorder->writer,
         ROW(RUN_UPDATE, NULL, TEXT_FIELD(status, ending && !ending->partial ? "complete" : "partial"),

@@ -90,7 +90,7 @@ struct recorder {
     bool is_sparing;     /* no interval was asked for: they widen, and most launches keep no SMs or channels */
     bool is_played_back; /* each sample is a stored interval */
     uint64_t unit_rows;  /* of launches */
-    uint64_t stored_bytes;
+    uint64_t stored_bytes, widest_interval_cycles;
     struct intern_table sources; /* the files whose text is stored */
     uint64_t issue_count;
     struct counter_list stalls;
