@@ -4,12 +4,9 @@
 #include "base/numbers.h"
 #include <math.h>
 
-void estimate_add(struct estimate *estimate, uint64_t cycles, const union counters *counters, uint32_t channels,
-                  double units)
+void estimate_add(struct estimate *estimate, double cycles, double dram_cycles)
 {
-    const double values[MEASURE_COUNT] = {[MEASURE_TIME] = (double)cycles / units,
-                                          [MEASURE_ENERGY] =
-                                              ((double)cycles + (double)counters->dram_busy_cycles / channels) / units};
+    const double values[MEASURE_COUNT] = {[MEASURE_TIME] = cycles, [MEASURE_ENERGY] = cycles + dram_cycles};
     estimate->count++;
     for (enum measure i = 0; i < MEASURE_COUNT; i++) {
         const double before = values[i] - estimate->mean[i];

@@ -2,7 +2,7 @@
 #ifndef TIMING_REUSE_ESTIMATE_H
 #define TIMING_REUSE_ESTIMATE_H
 
-#include "counters/counters.h"
+#include <stdint.h>
 
 /* Timing knows no watts, so energy is stood in for by cycles, with those in which DRAM is busy counted twice. */
 enum measure { MEASURE_TIME, MEASURE_ENERGY, MEASURE_COUNT };
@@ -13,9 +13,8 @@ struct estimate {
     double mean[MEASURE_COUNT], squares[MEASURE_COUNT]; /* of the distances from the mean */
 };
 
-/* Adds what `cycles` with these counters cost for each of `units` of work. */
-void estimate_add(struct estimate *estimate, uint64_t cycles, const union counters *counters, uint32_t channels,
-                  double units);
+/* `dram_cycles` are those in which a mean channel was busy. */
+void estimate_add(struct estimate *estimate, double cycles, double dram_cycles);
 
 /* How far one more measurement may lie from the true mean, as a share of it. A few that agree may do so by chance, so
  * they are pooled with two that scatter by the share `usual`. A lone one is held against `other`, the time of nearly

@@ -151,17 +151,18 @@ void launch_groups_learn(struct launch_groups *groups, struct membership members
     struct launch_group *twins = &groups->groups.items[membership.twins], *kin = &groups->groups.items[membership.kin];
     double *last_twin = &groups->groups.items[membership.all_twins].other_cycles;
     double *last_kin = &groups->groups.items[membership.all_kin].other_cycles;
-    const struct piece *whole = &transcript->whole;
+    const double cycles = (double)transcript->whole.cycles;
+    const double dram_cycles = (double)transcript->whole.counters.dram_busy_cycles / groups->channels;
     if (!twins->estimate.count) {
         twins->other_cycles = *last_twin > 0 ? *last_twin : *last_kin;
-        estimate_add(&kin->estimate, whole->cycles, &whole->counters, groups->channels, 1);
+        estimate_add(&kin->estimate, cycles, dram_cycles);
         if (kin->estimate.count + 2 >= LEAST_KIN)
             keep_transcript(groups, kin, transcript);
     }
-    estimate_add(&twins->estimate, whole->cycles, &whole->counters, groups->channels, 1);
-    if (*last_twin > 0 || fabs(*last_kin / (double)whole->cycles - 1) < groups->tolerance)
+    estimate_add(&twins->estimate, cycles, dram_cycles);
+    if (*last_twin > 0 || fabs(*last_kin / cycles - 1) < groups->tolerance)
         keep_transcript(groups, twins, transcript);
-    *last_twin = *last_kin = (double)whole->cycles;
+    *last_twin = *last_kin = cycles;
 }
 
 double launch_groups_error_cycles(const struct launch_groups *groups)

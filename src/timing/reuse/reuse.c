@@ -3,8 +3,8 @@
 
 #include "timing/reuse/state.h"
 
-/* A launch with reused waves may be reused in turn, so each of the two gets a part of the tolerance. */
-static const double WAVES_PART = 0.6;
+/* A launch with reused waves may be reused in turn, so the waves get only a part of the tolerance. */
+static const double WAVES_PART = 0.7;
 enum { LAUNCHES_BETWEEN_PROGRESS = 64 };
 
 bool reuse_open(struct chip *chip, ww_error *error)
@@ -171,7 +171,8 @@ bool reuse_launch(struct reuse *reuse, struct kernel *kernel, const struct progr
     reuse->watched = kernel;
     reuse->inserted = (struct piece){0};
     transcript_begin(&reuse->transcript, reuse->survey.work);
-    return waves_open(&reuse->waves, chip, kernel, WAVES_PART * chip->options->tolerance) || fail_memory(error);
+    return waves_open(&reuse->waves, chip, kernel, (may_recur ? WAVES_PART : 1) * chip->options->tolerance) ||
+           fail_memory(error);
 }
 
 bool reuse_next_block(struct reuse *reuse, struct kernel *kernel, struct block **block, ww_error *error)

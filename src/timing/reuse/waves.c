@@ -1,14 +1,12 @@
 /* Whole waves are skipped, so that the launch's last wave is as full as it would have been. */
 #include "timing/reuse/waves.h"
 
-#include "timing/reuse/upscale.h"
 #include <math.h>
 
-enum { LEAST_WAVES = 8, SETTLING_WAVES = 2, LEAST_BATCHES = 3, LEAST_BATCH_SAMPLES = 6 };
+enum { LEAST_WAVES = 10, SETTLING_WAVES = 2 };
 
 /* A wave is unlike those measured if its work differs by the first share, or its DRAM traffic by the second. */
 static const double WORK_CHANGE = 0.03, TRAFFIC_CHANGE = 0.1;
-static const double USUAL_SCATTER = 0.002;
 
 bool waves_open(struct waves *waves, struct chip *chip, struct kernel *kernel, double tolerance)
 {
@@ -36,15 +34,8 @@ void waves_close(struct waves *waves)
     block_release(waves->unlike);
     walker_close(waves->looker);
     walker_close(waves->skipper);
-    intern_free(&waves->pace.kinds);
+    intern_free(&waves->kinds);
     *waves = (struct waves){0};
-}
-
-static void add_work(struct work_sum *sum, struct work_sum work)
-{
-    sum->warp_insts += work.warp_insts;
-    sum->thread_insts += work.thread_insts;
-    sum->sectors += work.sectors;
 }
 
 /* Blocks that may wait for each other have no kind, which is 0. */
@@ -78,30 +69,10 @@ bool waves_next_block(struct waves *waves, struct block **block, ww_error *error
     struct work_sum work;
     uint64_t kind;
     if (!look_at(waves, *block, &work, &kind, error) ||
-        (kind && intern(&waves->pace.kinds, &kind, sizeof kind) == INTERN_NONE && !fail_memory(error)))
+        (kind && intern(&waves->kinds, &kind, sizeof kind) == INTERN_NONE && !fail_memory(error)))
         return block_release(*block), false;
-    waves->pace.blocks++;
-    add_work(&waves->pace.work, work);
+    pace_add_block(&waves->pace, work);
     return true;
-}
-
-static double cycles_per_inst(const struct steady_pace *pace)
-{
-    return (double)pace->measured.cycles / (double)pace->measured.counters.warp_insts;
-}
-
-static double mean_margin(const struct steady_pace *pace)
-{
-    return estimate_margin(&pace->estimate, USUAL_SCATTER, 0) / sqrt(pace->estimate.count);
-}
-
-/* What the pace is now known to be also judges the skips that were made on less knowledge. */
-static double pace_error_cycles(const struct steady_pace *pace)
-{
-    if (pace->skipped_insts <= 0)
-        return 0;
-    return mean_margin(pace) * pace->skipped_cycles +
-           fabs(pace->skipped_insts * cycles_per_inst(pace) - pace->skipped_cycles);
 }
 
 double waves_error_cycles(const struct waves *waves)
@@ -115,12 +86,12 @@ static double change(double now, double before, double floor)
 }
 
 /* How much some skipped blocks differ from the measured ones, as a share; 0 if they are alike. */
-static double unlikeness(const struct steady_pace *pace, uint64_t blocks, struct work_sum work, uint64_t dram_sectors)
+static double unlikeness(const struct spell *spell, uint64_t blocks, struct work_sum work, uint64_t dram_sectors)
 {
-    const union counters *measured = &pace->measured.counters;
-    const double as_many = (double)blocks / (double)pace->blocks;
-    const double other_work = fmax(change((double)work.warp_insts, as_many * (double)pace->work.warp_insts, 0),
-                                   change((double)work.sectors, as_many * (double)pace->work.sectors, 0));
+    const union counters *measured = &spell->piece.counters;
+    const double as_many = (double)blocks / (double)spell->blocks;
+    const double other_work = fmax(change((double)work.warp_insts, as_many * (double)spell->work.warp_insts, 0),
+                                   change((double)work.sectors, as_many * (double)spell->work.sectors, 0));
     const double usual_traffic =
         (double)(measured->dram_reads + measured->dram_writes) * (double)work.warp_insts / (double)measured->warp_insts;
     const double other_traffic = change((double)dram_sectors, usual_traffic, (double)work.warp_insts / 16);
@@ -142,7 +113,7 @@ static bool skip_wave(struct waves *waves, uint64_t *blocks, ww_error *error)
         waves->unlike = block;
         if (!look_at(waves, block, &work, &kind, error))
             return false;
-        if (intern_find(&waves->pace.kinds, &kind, sizeof kind) == INTERN_NONE)
+        if (intern_find(&waves->kinds, &kind, sizeof kind) == INTERN_NONE)
             return true;
         if (!walker_add_block(waves->skipper, block, error))
             return false;
@@ -154,96 +125,58 @@ static bool skip_wave(struct waves *waves, uint64_t *blocks, ww_error *error)
 }
 
 /* A wave that is cut short leaves the last one fuller or emptier than it should be, which may cost half of its time. */
-static bool skip_waves(struct waves *waves, uint64_t count, struct work_sum *sum, bool *has_changed, ww_error *error)
+static bool skip_waves(struct waves *waves, struct work_sum *sum, bool *has_changed, ww_error *error)
 {
-    struct steady_pace *pace = &waves->pace;
-    const double wave_cycles =
-        cycles_per_inst(pace) * (double)pace->work.warp_insts * (double)waves->wave_blocks / (double)pace->blocks;
-    for (uint64_t blocks; count-- && !*has_changed && waves->blocks_left >= 2 * waves->wave_blocks;) {
+    const struct spell *measured = &waves->pace.measured;
+    const double credit = pace_credit_insts(&waves->pace), cycles_per_inst = waves->pace.estimate.mean[MEASURE_TIME];
+    const double wave_cycles = (double)measured->piece.cycles * (double)waves->wave_blocks / (double)measured->blocks;
+    while ((double)sum->warp_insts < credit && !*has_changed && waves->blocks_left >= 2 * waves->wave_blocks) {
+        uint64_t blocks;
         waves->toucher.dram_sectors = 0;
         if (!skip_wave(waves, &blocks, error))
             return false;
         const struct work_sum work = walker_take_work(waves->skipper);
-        const double unlike = blocks ? unlikeness(pace, blocks, work, waves->toucher.dram_sectors) : 0;
-        add_work(sum, work);
-        waves->settled_error_cycles += unlike * cycles_per_inst(pace) * (double)work.warp_insts;
+        const double unlike = blocks ? unlikeness(measured, blocks, work, waves->toucher.dram_sectors) : 0;
+        work_add(sum, work);
+        waves->settled_error_cycles += unlike * cycles_per_inst * (double)work.warp_insts;
         waves->settled_error_cycles += blocks && waves->skipped_blocks % waves->wave_blocks ? wave_cycles / 2 : 0;
         *has_changed = unlike > 0 || waves->unlike;
     }
     return true;
 }
 
-static void stand_in(struct waves *waves, struct work_sum work, uint64_t blocks, struct piece *skipped)
-{
-    const struct ww_model *model = waves->chip->model;
-    struct steady_pace *pace = &waves->pace;
-    skipped->cycles = max_u64(scale_count(work.warp_insts, cycles_per_inst(pace)), 1);
-    const double factor = (double)skipped->cycles / (double)pace->measured.cycles;
-    for (enum counter i = 0; i < COUNTER_COUNT; i++)
-        skipped->counters.at[i] = scale_count(pace->measured.counters.at[i], factor);
-    skipped->counters.blocks = blocks;
-    piece_set_instructions(skipped, work.warp_insts, work.thread_insts,
-                           skipped->cycles * model->gpu_sms * model->sm_schedulers);
-    pace->skipped_insts += (double)work.warp_insts;
-    pace->skipped_cycles += (double)skipped->cycles;
-}
-
-/* n batches stand for at most n^3 waves, so that a drift is found. */
-static uint64_t waves_to_skip(const struct waves *waves)
-{
-    const struct steady_pace *pace = &waves->pace;
-    const double batches = pace->estimate.count;
-    if (batches < LEAST_BATCHES || !pace->kinds.keys.count || !pace->work.warp_insts || waves->unlike ||
-        mean_margin(pace) > waves->tolerance)
-        return 0;
-    const double wave_insts = (double)pace->work.warp_insts * (double)waves->wave_blocks / (double)pace->blocks;
-    const double allowed_insts = batches * batches * (double)pace->measured.counters.warp_insts;
-    return (uint64_t)fmax((allowed_insts - pace->skipped_insts) / wave_insts, 0);
-}
-
-static void forget_pace(struct waves *waves)
-{
-    waves->settled_error_cycles += pace_error_cycles(&waves->pace);
-    intern_free(&waves->pace.kinds);
-    waves->pace = (struct steady_pace){0};
-}
-
 static bool skip(struct waves *waves, struct piece *skipped, executed_array *counts, ww_error *error)
 {
+    const struct ww_model *model = waves->chip->model;
     const uint64_t before = waves->skipped_blocks;
     struct work_sum work = {0};
-    bool has_changed = false;
-    if (!skip_waves(waves, waves_to_skip(waves), &work, &has_changed, error))
+    bool has_changed = pace_margin(&waves->pace) > waves->tolerance || waves->unlike || !waves->pace.measured.blocks;
+    if (!skip_waves(waves, &work, &has_changed, error))
         return false;
     if (waves->skipped_blocks > before) {
-        stand_in(waves, work, waves->skipped_blocks - before, skipped);
+        pace_stand_in(&waves->pace, work, waves->skipped_blocks - before,
+                      (uint64_t)model->gpu_sms * model->sm_schedulers, skipped);
         waves->is_measuring = false;
         waves->next_mark += (SETTLING_WAVES - 1) * waves->wave_blocks;
     }
-    if (has_changed)
-        forget_pace(waves);
+    if (has_changed) {
+        waves->settled_error_cycles += pace_error_cycles(&waves->pace);
+        waves->pace = (struct steady_pace){0};
+        intern_free(&waves->kinds);
+    }
     return waves->skipped_blocks == before || walker_take_counts(waves->skipper, counts) || fail_memory(error);
 }
 
 bool waves_after_sample(struct waves *waves, uint64_t cycles, const union counters *counters, struct piece *skipped,
                         executed_array *counts, ww_error *error)
 {
-    struct steady_pace *pace = &waves->pace;
+    const bool was_measuring = waves->is_measuring;
     skipped->cycles = 0;
-    if (waves->is_measuring) {
-        piece_add(&pace->batch, cycles, counters);
-        pace->batch_samples++;
-    }
-    if (waves->handed_out < waves->next_mark || !waves->blocks_left)
+    if (was_measuring)
+        pace_add_sample(&waves->pace, cycles, counters, waves->chip->channel_count);
+    if (waves->handed_out < waves->next_mark || !waves->blocks_left || waves->kernel->intake.flags.list.count)
         return true;
     waves->next_mark = (waves->handed_out / waves->wave_blocks + 1) * waves->wave_blocks;
     waves->is_measuring = true;
-    if (pace->batch_samples < LEAST_BATCH_SAMPLES || !pace->batch.counters.warp_insts)
-        return true;
-    estimate_add(&pace->estimate, pace->batch.cycles, &pace->batch.counters, waves->chip->channel_count,
-                 (double)pace->batch.counters.warp_insts);
-    piece_add(&pace->measured, pace->batch.cycles, &pace->batch.counters);
-    pace->batch = (struct piece){0};
-    pace->batch_samples = 0;
-    return !waves_to_skip(waves) || skip(waves, skipped, counts, error);
+    return !was_measuring || !pace_end_wave(&waves->pace, waves->tolerance) || skip(waves, skipped, counts, error);
 }

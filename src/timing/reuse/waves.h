@@ -4,19 +4,9 @@
 #ifndef TIMING_REUSE_WAVES_H
 #define TIMING_REUSE_WAVES_H
 
-#include "timing/reuse/estimate.h"
+#include "base/intern.h"
+#include "timing/reuse/pace.h"
 #include "timing/reuse/warming.h"
-
-/* What has been measured since the pace last changed. */
-struct steady_pace {
-    struct estimate estimate; /* of each warp instruction, over batches of whole waves */
-    struct piece measured, batch;
-    uint64_t batch_samples;
-    uint64_t blocks;           /* that were handed out meanwhile */
-    struct work_sum work;      /* of those */
-    struct intern_table kinds; /* of those */
-    double skipped_insts, skipped_cycles;
-};
 
 /* A zeroed one is closed. */
 struct waves {
@@ -28,9 +18,10 @@ struct waves {
     struct toucher toucher;
     struct block *unlike; /* read while skipping, and next to be replayed */
 
-    uint64_t handed_out, next_mark; /* measuring starts, or a batch may end, when the first reaches the second */
+    uint64_t handed_out, next_mark; /* measuring starts, or a wave ends, when the first reaches the second */
     bool is_measuring;
     struct steady_pace pace;
+    struct intern_table kinds; /* of the blocks that it was measured on */
     uint64_t skipped_blocks;
     double settled_error_cycles;
 };

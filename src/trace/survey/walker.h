@@ -12,6 +12,13 @@ struct work_sum {
     bool communicates; /* it has fences or coherent accesses, so one block may wait for another */
 };
 
+static inline void work_add(struct work_sum *sum, struct work_sum more)
+{
+    sum->warp_insts += more.warp_insts;
+    sum->thread_insts += more.thread_insts;
+    sum->sectors += more.sectors;
+}
+
 /* How often one static instruction ran. */
 struct executed {
     uint64_t executions, lanes;

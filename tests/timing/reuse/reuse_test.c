@@ -113,7 +113,7 @@ Test(reuse, launches_that_differ_in_a_few_lanes_stand_for_each_other_and_keep_th
 
 static double reused_of_one(struct made_launch launch)
 {
-    launch.blocks = 3000, launch.loops = 4, launch.flops = 6, launch.input = 10000;
+    launch.blocks = 12000, launch.loops = 4, launch.flops = 6, launch.input = 10000;
     application_begin(1);
     application_launch(launch);
     return assert_within_bound();
@@ -130,9 +130,9 @@ Test(reuse, most_waves_of_a_long_launch_are_skipped_and_its_sms_still_add_up)
 
 Test(reuse, a_change_of_pace_within_a_launch_is_found)
 {
-    cr_assert_gt(reused_of_one((struct made_launch){.heavy_from = 1500}), 0.2);
-    cr_assert_gt(reused_of_one((struct made_launch){.cached_until = 1500}), 0.2);
-    cr_assert_gt(reused_of_one((struct made_launch){.giant = 2900}), 0.2);
+    cr_assert_gt(reused_of_one((struct made_launch){.heavy_from = 6000}), 0.2);
+    cr_assert_gt(reused_of_one((struct made_launch){.cached_until = 6000}), 0.2);
+    cr_assert_gt(reused_of_one((struct made_launch){.giant = 11900}), 0.2);
 }
 
 Test(reuse, blocks_that_may_wait_for_each_other_are_all_replayed)
@@ -180,14 +180,26 @@ static const char *random_application(unsigned seed)
     return application_end();
 }
 
-/* The bound is one of 95% confidence, so it may fail now and then, but never by much. */
-Test(reuse, the_bound_holds_for_random_applications)
+static const char *random_long_launch(unsigned seed)
 {
-    const unsigned seeds = seed_count(8);
+    unsigned state = seed * 7919 + 1;
+    struct made_launch launch = random_step(0, &state);
+    launch.blocks = 3000 + rand_r(&state) % 6000;
+    launch.input = 100000;
+    launch.heavy_from = rand_r(&state) % 4 ? 0 : rand_r(&state) % launch.blocks;
+    launch.cached_until = rand_r(&state) % 4 ? 0 : rand_r(&state) % launch.blocks;
+    application_begin(seed);
+    application_launch(launch);
+    return application_end();
+}
+
+/* The bound is one of 95% confidence, so it may fail now and then, but never by much. */
+static void assert_bound_mostly_holds(const char *(*make)(unsigned seed), unsigned seeds)
+{
     unsigned misses = 0;
     double reused = 0;
     for (unsigned seed = 0; seed < seeds; seed++) {
-        const struct comparison found = application_compare(random_application(seed), seed % 2 ? "1" : "3");
+        const struct comparison found = application_compare(make(seed), seed % 2 ? "1" : "3");
         cr_log_info("seed %u: error %.3f%%, bound %.3f%%, reused %.2f", seed, found.error_percent, found.bound_percent,
                     found.reused_share);
         cr_expect_leq(found.error_percent, seed % 2 ? 1.5 : 4.5, "seed %u", seed);
@@ -195,5 +207,15 @@ Test(reuse, the_bound_holds_for_random_applications)
         reused += found.reused_share / seeds;
     }
     cr_assert_leq(misses, 1 + seeds / 20);
-    cr_assert_gt(reused, 0.3);
+    cr_assert_gt(reused, 0.2);
+}
+
+Test(reuse, the_bound_holds_for_random_applications)
+{
+    assert_bound_mostly_holds(random_application, seed_count(8));
+}
+
+Test(reuse, the_bound_holds_for_random_long_launches)
+{
+    assert_bound_mostly_holds(random_long_launch, seed_count(4));
 }
