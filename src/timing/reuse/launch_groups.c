@@ -7,18 +7,22 @@
 enum {
     KEPT_TRANSCRIPTS = 4,
     MOST_TRANSCRIPTS = (48 << 20) / sizeof(struct transcript),
-    LEAST_KIN = 5,       /* of different patterns, before they may stand for another */
-    COMMON_TWINS = 32,   /* so many deserve replays of their own */
-    REUSES_PER_CUBE = 6, /* n replays stand for at most 6 n^3 launches, so that a drift is found */
+    LEAST_KIN = 5,     /* of different patterns, before they may stand for another */
+    COMMON_TWINS = 32, /* so many deserve replays of their own */
+
 };
 
 /* How much launches scatter that are the same but for the phase of queues and banks. */
 static const double USUAL_SHARE = 0.002, USUAL_CYCLES = 20;
 
+/* And how much more if they keep DRAM busy at shifted addresses, which meet other banks and rows. */
+static const double SHIFTED_SHARE = 0.012;
+
 struct launch_group {
     struct estimate estimate;
     double other_cycles; /* of the launch outside it that was most like its first; or 0 */
-    uint64_t members, reuses;
+    uint64_t members, reuses, place;
+    bool has_shifted;
     double reused_cycles, unlike_cycles; /* the second bounds what the transcripts' own errors and other work add */
     struct transcript *transcripts[KEPT_TRANSCRIPTS];
 };
@@ -62,6 +66,9 @@ bool launch_groups_find(struct launch_groups *groups, const struct kernel_record
     const uint64_t kin = kin_key(kernel, survey, groups->tolerance), pattern = key_with(kin, survey->pattern_hash);
     const uint64_t twins = key_with(key_with(pattern, context.key), context.follows_rough ? groups->last_kin : 0);
     groups->last_kin = kin;
+    membership->place = 0;
+    for (uint32_t i = 0; i < survey->footprint.count; i++)
+        membership->place = key_with(membership->place, survey->footprint.extents[i].first);
     return find_group(groups, pattern, &membership->all_twins) && find_group(groups, kin, &membership->all_kin) &&
            find_group(groups, twins, &membership->twins) &&
            find_group(groups, key_with(~kin, context.key), &membership->kin);
@@ -73,7 +80,9 @@ static double error_cycles(const struct launch_group *group)
     if (!group->reuses)
         return 0;
     const double mean = group->estimate.mean[MEASURE_TIME], reuses = (double)group->reuses;
-    const double margin = estimate_margin(&group->estimate, USUAL_SHARE + USUAL_CYCLES / mean, group->other_cycles);
+    const double dram_share = fmin(4 * (group->estimate.mean[MEASURE_ENERGY] / mean - 1), 1);
+    const double usual = USUAL_SHARE + USUAL_CYCLES / mean + (group->has_shifted ? SHIFTED_SHARE * dram_share : 0);
+    const double margin = estimate_margin(&group->estimate, usual, group->other_cycles);
     return margin * mean * sqrt(reuses * reuses / group->estimate.count + reuses) +
            fabs(group->reused_cycles - reuses * mean) + group->unlike_cycles;
 }
@@ -89,11 +98,18 @@ static const struct transcript *best_transcript(const struct launch_group *group
     return best;
 }
 
+static void note_place(struct launch_group *group, uint64_t place)
+{
+    group->has_shifted |= group->estimate.count && place != group->place;
+    group->place = place;
+}
+
+/* n replays stand for at most 2 n^3 + 4 launches, so that a drift is found. */
 static const struct transcript *try_group(struct launch_group *group, struct work_sum work, double tolerance)
 {
     const struct transcript *transcript = best_transcript(group);
     const double replays = group->estimate.count;
-    if (!transcript || (double)group->reuses >= REUSES_PER_CUBE * replays * replays * replays)
+    if (!transcript || (double)group->reuses >= 2 * replays * replays * replays + 4)
         return NULL;
     const double cycles = (double)transcript->whole.cycles;
     const double more_work = (double)(work.warp_insts + 1) / (double)(transcript->work.warp_insts + 1) - 1;
@@ -111,6 +127,8 @@ const struct transcript *launch_groups_reuse(struct launch_groups *groups, struc
                                              struct work_sum work)
 {
     struct launch_group *twins = &groups->groups.items[membership.twins], *kin = &groups->groups.items[membership.kin];
+    note_place(twins, membership.place);
+    note_place(kin, membership.place);
     const struct transcript *transcript = try_group(twins, work, groups->tolerance);
     if (!transcript && ++twins->members < COMMON_TWINS && kin->estimate.count >= LEAST_KIN)
         transcript = try_group(kin, work, groups->tolerance);

@@ -25,6 +25,7 @@ struct launch_groups {
 struct membership {
     uint32_t twins, kin;
     uint32_t all_twins, all_kin; /* in any state of L2 */
+    uint64_t place;              /* a hash of its addresses */
 };
 
 /* False when memory runs out. */

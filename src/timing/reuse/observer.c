@@ -89,7 +89,7 @@ static bool watch_kernel_end(void *context, const struct kernel_end_record *reco
     if (reuse->watched) {
         if (reuse->inserted.cycles && !add_inserted(reuse, &end))
             return fail_memory(error);
-        transcript_end(&reuse->transcript, &end, waves_error_cycles(&reuse->waves));
+        transcript_end(&reuse->transcript, &end, waves_error_cycles(&reuse->waves, end.cycles));
         reuse->wave_error_cycles += reuse->transcript.error_cycles;
         reuse->reused_wave_blocks += end.reused_blocks;
         if (reuse->is_grouped && !end.partial)

@@ -87,6 +87,7 @@ bool pace_end_wave(struct steady_pace *pace, double tolerance)
         return false;
     for (uint32_t i = 1; i < pace->ended_spells; i++)
         measure_between(&pace->estimate, &pace->spells[i - 1], &pace->spells[i]);
+    pace->spell_waves = spell->waves;
     pace->spell_cycles = (double)spell->piece.cycles;
     if (!was_known && pace_margin(pace) > tolerance)
         return lengthen_spells(pace), false;

@@ -32,6 +32,7 @@ struct steady_pace {
     /* Once it is known */
     struct estimate estimate;
     struct spell measured;
+    uint64_t spell_waves;
     double spell_cycles, skipped_insts, skipped_cycles;
 };
 

@@ -7,6 +7,10 @@ enum { LEAST_WAVES = 10, SETTLING_WAVES = 2 };
 
 /* A wave is unlike those measured if its work differs by the first share, or its DRAM traffic by the second. */
 static const double WORK_CHANGE = 0.03, TRAFFIC_CHANGE = 0.1;
+static const double SLIGHT_TRAFFIC = 0.05; /* sectors for each warp instruction */
+
+/* Any skip changes how all later requests meet in queues and banks, and so the time of the rest by about this share. */
+static const double DISTURBANCE = 0.002;
 
 bool waves_open(struct waves *waves, struct chip *chip, struct kernel *kernel, double tolerance)
 {
@@ -17,7 +21,7 @@ bool waves_open(struct waves *waves, struct chip *chip, struct kernel *kernel, d
         return true;
     *waves = (struct waves){.chip = chip,
                             .kernel = kernel,
-                            .tolerance = tolerance,
+                            .tolerance = tolerance - DISTURBANCE,
                             .wave_blocks = wave_blocks,
                             .blocks_left = blocks,
                             .looker = walker_open(launch, NULL, NULL),
@@ -75,33 +79,38 @@ bool waves_next_block(struct waves *waves, struct block **block, ww_error *error
     return true;
 }
 
-double waves_error_cycles(const struct waves *waves)
+double waves_error_cycles(const struct waves *waves, uint64_t launch_cycles)
 {
-    return waves->settled_error_cycles + pace_error_cycles(&waves->pace);
+    return waves->settled_error_cycles + pace_error_cycles(&waves->pace) +
+           (waves->skipped_blocks ? DISTURBANCE * (double)launch_cycles : 0);
 }
 
-static double change(double now, double before, double floor)
+/* How far the blocks skipped so far in a spell are from as many measured ones, as a share of the whole spell's. L2
+ * evicts in bursts, so a single wave would often look unlike. 0 if they are alike. */
+static double unlikeness(const struct waves *waves, uint64_t blocks, struct work_sum work)
 {
-    return fabs(now - before) / fmax(fmax(now, before), fmax(floor, 1));
-}
-
-/* How much some skipped blocks differ from the measured ones, as a share; 0 if they are alike. */
-static double unlikeness(const struct spell *spell, uint64_t blocks, struct work_sum work, uint64_t dram_sectors)
-{
-    const union counters *measured = &spell->piece.counters;
-    const double as_many = (double)blocks / (double)spell->blocks;
-    const double other_work = fmax(change((double)work.warp_insts, as_many * (double)spell->work.warp_insts, 0),
-                                   change((double)work.sectors, as_many * (double)spell->work.sectors, 0));
-    const double usual_traffic =
-        (double)(measured->dram_reads + measured->dram_writes) * (double)work.warp_insts / (double)measured->warp_insts;
-    const double other_traffic = change((double)dram_sectors, usual_traffic, (double)work.warp_insts / 16);
+    const struct spell *measured = &waves->pace.measured;
+    const union counters *counters = &measured->piece.counters;
+    const double so_far = (double)blocks / (double)measured->blocks;
+    const double spell = (double)(waves->pace.spell_waves * waves->wave_blocks) / (double)measured->blocks;
+    const double insts = (double)measured->work.warp_insts + 1, sectors = (double)measured->work.sectors + 1;
+    const double other_work =
+        fmax(fabs((double)work.warp_insts / insts - so_far), fabs((double)work.sectors / sectors - so_far)) / spell;
+    const double traffic = (double)(counters->dram_reads + counters->dram_writes);
+    const double other_traffic =
+        fabs((double)waves->toucher.dram_sectors - so_far * traffic) / (spell * fmax(traffic, insts * SLIGHT_TRAFFIC));
     return other_work > WORK_CHANGE || other_traffic > TRAFFIC_CHANGE ? fmax(other_work, other_traffic) : 0;
 }
 
-/* Skips to the end of a wave, or to a block of a new kind. `*blocks` is how many. */
-static bool skip_wave(struct waves *waves, uint64_t *blocks, ww_error *error)
+/* The last is replayed, so that the launch ends as it would. */
+static bool has_waves_to_spare(const struct waves *waves)
 {
-    *blocks = 0;
+    return waves->blocks_left >= 2 * waves->wave_blocks;
+}
+
+/* Skips to the end of a wave, or to a block of a new kind. */
+static bool skip_wave(struct waves *waves, ww_error *error)
+{
     do {
         struct block *block;
         struct work_sum work;
@@ -119,29 +128,30 @@ static bool skip_wave(struct waves *waves, uint64_t *blocks, ww_error *error)
             return false;
         waves->unlike = NULL;
         block_release(block);
-        ++*blocks;
     } while (++waves->skipped_blocks % waves->wave_blocks);
     return true;
 }
 
 /* A wave that is cut short leaves the last one fuller or emptier than it should be, which may cost half of its time. */
-static bool skip_waves(struct waves *waves, struct work_sum *sum, bool *has_changed, ww_error *error)
+static bool skip_spell(struct waves *waves, struct work_sum *sum, bool *has_changed, ww_error *error)
 {
-    const struct spell *measured = &waves->pace.measured;
-    const double credit = pace_credit_insts(&waves->pace), cycles_per_inst = waves->pace.estimate.mean[MEASURE_TIME];
-    const double wave_cycles = (double)measured->piece.cycles * (double)waves->wave_blocks / (double)measured->blocks;
-    while ((double)sum->warp_insts < credit && !*has_changed && waves->blocks_left >= 2 * waves->wave_blocks) {
-        uint64_t blocks;
-        waves->toucher.dram_sectors = 0;
-        if (!skip_wave(waves, &blocks, error))
+    const struct steady_pace *pace = &waves->pace;
+    const uint64_t before = waves->skipped_blocks;
+    struct work_sum work = {0};
+    double unlike = 0;
+    waves->toucher.dram_sectors = 0;
+    for (uint64_t left = pace->spell_waves; left && unlike == 0 && !waves->unlike && has_waves_to_spare(waves);
+         left--) {
+        if (!skip_wave(waves, error))
             return false;
-        const struct work_sum work = walker_take_work(waves->skipper);
-        const double unlike = blocks ? unlikeness(measured, blocks, work, waves->toucher.dram_sectors) : 0;
-        work_add(sum, work);
-        waves->settled_error_cycles += unlike * cycles_per_inst * (double)work.warp_insts;
-        waves->settled_error_cycles += blocks && waves->skipped_blocks % waves->wave_blocks ? wave_cycles / 2 : 0;
-        *has_changed = unlike > 0 || waves->unlike;
+        work_add(&work, walker_take_work(waves->skipper));
+        unlike = unlikeness(waves, waves->skipped_blocks - before, work);
     }
+    work_add(sum, work);
+    waves->settled_error_cycles += unlike * pace->spell_cycles;
+    if (waves->skipped_blocks > before && waves->skipped_blocks % waves->wave_blocks)
+        waves->settled_error_cycles += pace->spell_cycles / (double)pace->spell_waves / 2;
+    *has_changed = unlike > 0 || waves->unlike;
     return true;
 }
 
@@ -151,8 +161,9 @@ static bool skip(struct waves *waves, struct piece *skipped, executed_array *cou
     const uint64_t before = waves->skipped_blocks;
     struct work_sum work = {0};
     bool has_changed = pace_margin(&waves->pace) > waves->tolerance || waves->unlike || !waves->pace.measured.blocks;
-    if (!skip_waves(waves, &work, &has_changed, error))
-        return false;
+    while (!has_changed && has_waves_to_spare(waves) && (double)work.warp_insts < pace_credit_insts(&waves->pace))
+        if (!skip_spell(waves, &work, &has_changed, error))
+            return false;
     if (waves->skipped_blocks > before) {
         pace_stand_in(&waves->pace, work, waves->skipped_blocks - before,
                       (uint64_t)model->gpu_sms * model->sm_schedulers, skipped);

@@ -38,6 +38,6 @@ bool waves_next_block(struct waves *waves, struct block **block, ww_error *error
 bool waves_after_sample(struct waves *waves, uint64_t cycles, const union counters *counters, struct piece *skipped,
                         executed_array *counts, ww_error *error);
 
-double waves_error_cycles(const struct waves *waves);
+double waves_error_cycles(const struct waves *waves, uint64_t launch_cycles);
 
 #endif
