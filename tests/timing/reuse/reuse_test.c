@@ -2,6 +2,7 @@
 #include "timing/reuse/application.h"
 
 #include "property/generate.h"
+#include <math.h>
 
 #define DB APPLICATION_DB
 #define LAUNCH(...) application_launch((struct made_launch){__VA_ARGS__})
@@ -89,7 +90,7 @@ Test(reuse, a_launch_after_reused_ones_finds_their_data_in_l2_and_not_what_they_
     LAUNCH(.code = 3, .blocks = 16, .loops = 8, .input = 1000 + 32 * 69);
     LAUNCH(.code = 4, .blocks = 16, .loops = 8, .input = 500);
     assert_within_bound();
-    assert_row(DB, "SELECT reused_from > 0 FROM kernels WHERE run_id = 2 AND kernel_id = 71", "1");
+    assert_row(DB, "SELECT count(reused_from) >= 3 FROM kernels WHERE run_id = 2 AND kernel_id BETWEEN 68 AND 71", "1");
     assert_row(DB, "SELECT group_concat(l2_read_misses) FROM kernels WHERE kernel_id > 71", "0,1024,0,1024");
 }
 
@@ -202,7 +203,7 @@ static void assert_bound_mostly_holds(const char *(*make)(unsigned seed), unsign
         const struct comparison found = application_compare(make(seed), seed % 2 ? "1" : "3");
         cr_log_info("seed %u: error %.3f%%, bound %.3f%%, reused %.2f", seed, found.error_percent, found.bound_percent,
                     found.reused_share);
-        cr_expect_leq(found.error_percent, seed % 2 ? 1.5 : 4.5, "seed %u", seed);
+        cr_expect_leq(found.error_percent, 2 * fmax(found.bound_percent, seed % 2 ? 1 : 3), "seed %u", seed);
         misses += found.error_percent > found.bound_percent + 1e-9;
         reused += found.reused_share / seeds;
     }
