@@ -20,6 +20,7 @@ Test(size, intervals_widen_and_keep_their_peaks_and_later_launches_keep_no_sms)
     assert_row(DB, "SELECT interval_cycles, abs(energy_j / (SELECT sum(energy_j) FROM intervals) - 1) < 1e-9 FROM runs",
                "2000|1");
     cr_assert_lt(sql_number(DB, "SELECT max(kernel_id) FROM kernel_sms"), 9000);
+    cr_assert_lt(sql_number(DB, "SELECT max(kernel_id) FROM kernel_extremes"), 9000);
 
     ww_results *results = open_results(DB, WW_READ);
     ww_error error;

@@ -31,7 +31,7 @@ static bool record_code(struct recorder *recorder, const struct kernel_record *r
         return fail_memory(error);
     if (recorder->codes.items[record->code_id].first)
         return true;
-    recorder->codes.items[record->code_id].first = prices;
+    recorder->codes.items[record->code_id] = (struct code_prices){.first = prices, .min_w = INFINITY};
 
     char *name = demangle(record->name, false), *signature = demangle(record->name, true);
     const bool recorded =
@@ -105,7 +105,7 @@ static bool record_kernel_row(struct recorder *recorder, const struct running_ke
 static bool record_extreme(struct recorder *recorder, const struct running_kernel *kernel, const char *name,
                            const struct extreme *extreme, ww_error *error)
 {
-    return !extreme->cycles || kernel->record.reused_from ||
+    return !extreme->cycles ||
            record_row(recorder,
                       ROW(TABLE_kernel_extremes, &extreme->counters, INTEGER_FIELD(kernel_id, kernel->record.kernel_id),
                           TEXT_FIELD(extreme, name), INTEGER_FIELD(start_cycle, extreme->start_cycle),
@@ -147,9 +147,9 @@ static bool record_latencies(struct recorder *recorder, uint32_t kernel_id, cons
     return true;
 }
 
-/* By default every launch of a small run keeps its SMs and channels, and in a large one only the first of each code. */
-static bool keeps_units(struct recorder *recorder, const struct running_kernel *kernel,
-                        const struct unit_records *units)
+/* By default every launch of a small run keeps its details, and in a large one only the first of each code. */
+static bool keeps_details(struct recorder *recorder, const struct running_kernel *kernel,
+                          const struct unit_records *units)
 {
     enum { FREE_UNIT_ROWS = 16384, DETAILED_LAUNCHES = 3 };
     struct code_prices *code = &recorder->codes.items[kernel->record.code_id];
@@ -172,11 +172,25 @@ static bool record_kernel_units(struct recorder *recorder, const struct kernel_e
 }
 
 static bool record_details(struct recorder *recorder, const struct running_kernel *kernel,
-                           const struct kernel_end_record *end, ww_error *error)
+                           const struct kernel_end_record *end, bool is_detailed, ww_error *error)
 {
-    return (!keeps_units(recorder, kernel, &end->units) || record_kernel_units(recorder, end, kernel->prices, error)) &&
+    return (!is_detailed || record_kernel_units(recorder, end, kernel->prices, error)) &&
            record_latencies(recorder, end->kernel_id, "load", end->load_latencies, error) &&
            record_latencies(recorder, end->kernel_id, "store", end->store_latencies, error);
+}
+
+/* A launch without details keeps its extremes only if one is the most extreme of its code so far. */
+static bool record_extremes(struct recorder *recorder, const struct running_kernel *kernel, bool is_detailed,
+                            ww_error *error)
+{
+    struct code_prices *code = &recorder->codes.items[kernel->record.code_id];
+    if (kernel->record.reused_from ||
+        (!is_detailed && kernel->most.watts <= code->max_w && kernel->least.watts >= code->min_w))
+        return true;
+    code->min_w = fmin(code->min_w, kernel->least.watts);
+    code->max_w = fmax(code->max_w, kernel->most.watts);
+    return record_extreme(recorder, kernel, "max", &kernel->most, error) &&
+           record_extreme(recorder, kernel, "min", &kernel->least, error);
 }
 
 static struct price add_to_totals(struct recorder *recorder, const struct running_kernel *kernel, uint64_t cycles)
@@ -203,10 +217,10 @@ bool record_kernel_end(void *context, const struct kernel_end_record *end, ww_er
     struct running_kernel *kernel = running_kernel(recorder, end->kernel_id);
     if (!kernel)
         return fail(error, "kernel %u ended without having started", end->kernel_id);
+    const bool is_detailed = keeps_details(recorder, kernel, &end->units);
     if (!close_interval(recorder, error) ||
-        (!recorder->run.kernels_only && !record_details(recorder, kernel, end, error)) ||
-        !record_extreme(recorder, kernel, "max", &kernel->most, error) ||
-        !record_extreme(recorder, kernel, "min", &kernel->least, error))
+        (!recorder->run.kernels_only && !record_details(recorder, kernel, end, is_detailed, error)) ||
+        !record_extremes(recorder, kernel, is_detailed, error))
         return false;
 
     const struct price price = add_to_totals(recorder, kernel, end->cycles);

@@ -37,6 +37,7 @@ struct code_prices {
     const struct prices *first;
     double dynamic_j, dynamic_at_first_j;
     uint64_t detailed_launches;
+    double min_w, max_w; /* of its stored extremes */
 };
 
 /* One SM's or channel's part of the open interval. */
