@@ -20,19 +20,19 @@ double board_factor(const struct board *board, enum domain domain, const struct 
 }
 
 /* `slopes` gains the derivative of the watts by each logarithm. */
-static double predict(const struct study *study, const struct measurement *measurement, const double *start_w,
-                      const struct solution *solution, double *slopes)
+static double predict(const struct study *study, const struct measurement *measurement, const struct solution *solution,
+                      double *slopes)
 {
     const struct board *board = measurement->board;
     const double activity = exp(solution->logs[measurement->activity_factor]);
     double total_w = 0;
     for (uint32_t i = 0; i < study->start.count; i++) {
-        if (start_w[i] == 0)
+        if (measurement->start_w[i] == 0)
             continue;
         const enum domain domain = study->domains[i];
         const double data_share = study->start.items[i].data_share;
-        const double usual_w =
-            start_w[i] * exp(solution->logs[study->ratio_factors[i]]) * board_factor(board, domain, solution);
+        const double usual_w = measurement->start_w[i] * exp(solution->logs[study->ratio_factors[i]]) *
+                               board_factor(board, domain, solution);
         const double watts = usual_w * (1 + data_share * (activity - 1));
         total_w += watts;
         slopes[study->ratio_factors[i]] += watts;
@@ -68,7 +68,7 @@ static double cost_of(unsigned count, const double *unknowns, double *gradient, 
         if (problem->left_out && strcmp(problem->left_out, measurement->program) == 0)
             continue;
         double slopes[MOST_FACTORS] = {0};
-        const double watts = predict(study, measurement, measurement->timed_w, &solution, slopes);
+        const double watts = predict(study, measurement, &solution, slopes);
         const double miss = log(watts / measurement->watts) / measurement->doubt;
         cost += hypot(1, miss);
         for (unsigned i = 0; i < count; i++)
@@ -91,12 +91,11 @@ static bool solve(const struct study *study, const char *left_out, struct soluti
     return result > 0 || fail(error, "the fit did not converge: %s", nlopt_result_to_string(result));
 }
 
-/* As a user would get it: from the replay's own cycles. */
-static double replayed_watts(const struct study *study, const struct measurement *measurement,
-                             const struct solution *solution)
+static double watts_of(const struct study *study, const struct measurement *measurement,
+                       const struct solution *solution)
 {
     double unused[MOST_FACTORS] = {0};
-    return predict(study, measurement, measurement->replayed_w, solution, unused);
+    return predict(study, measurement, solution, unused);
 }
 
 bool study_fit(struct study *study, struct solution *solution, ww_error *error)
@@ -105,7 +104,7 @@ bool study_fit(struct study *study, struct solution *solution, ww_error *error)
     if (!solve(study, NULL, solution, error))
         return false;
     for (struct measurement *measurement = first; measurement < end; measurement++) {
-        measurement->fitted_w = replayed_watts(study, measurement, solution);
+        measurement->fitted_w = watts_of(study, measurement, solution);
         if (!*measurement->program || measurement->left_out_w > 0)
             continue;
         struct solution without;
@@ -113,7 +112,7 @@ bool study_fit(struct study *study, struct solution *solution, ww_error *error)
             return false;
         for (struct measurement *same = measurement; same < end; same++)
             if (strcmp(same->program, measurement->program) == 0)
-                same->left_out_w = replayed_watts(study, same, &without);
+                same->left_out_w = watts_of(study, same, &without);
     }
     return true;
 }

@@ -86,21 +86,6 @@ static bool read_boards(struct study *study, ww_error *error)
     return true;
 }
 
-static void price_work(const struct energies *start, const struct measured_work *work, double *watts)
-{
-    for (uint32_t i = 0; i < start->count; i++)
-        watts[i] = work_watts(work, start, &start->items[i]);
-}
-
-/* The same events over another time. */
-static void stretch(struct measured_work *work, double cycles)
-{
-    for (unsigned counter = COUNTER_sm_cycles; counter <= COUNTER_static_mixed_lanes; counter++)
-        work->activity.at[counter] *= cycles / work->cycles;
-    work->activity.at[COUNTER_active_sm_cycles] *= cycles / work->cycles;
-    work->cycles = cycles;
-}
-
 static bool read_measurement(struct study *study, const struct counter_rows *rows, size_t row,
                              struct measurement *measurement, ww_error *error)
 {
@@ -116,17 +101,13 @@ static bool read_measurement(struct study *study, const struct counter_rows *row
     measurement->activity_factor = factor_named(study, data, "activity", *data ? activity_doubt : fixed);
 
     struct measured_work work;
-    double measured_cycles;
     if (!read_amount(table, row, "watts", &measurement->watts, error) ||
         !read_amount(table, row, "doubt", &measurement->doubt, error) ||
-        !read_amount(table, row, "measured_cycles", &measured_cycles, error) ||
         !counter_rows_read(rows, row, &measurement->board->model, study->start.voltage, &work, error))
         return false;
     measurement->clock_mhz = work.point.clock_mhz;
-    price_work(&study->start, &work, measurement->replayed_w);
-    if (measured_cycles > 0)
-        stretch(&work, measured_cycles);
-    price_work(&study->start, &work, measurement->timed_w);
+    for (uint32_t i = 0; i < study->start.count; i++)
+        measurement->start_w[i] = work_watts(&work, &study->start, &study->start.items[i]);
     return true;
 }
 

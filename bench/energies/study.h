@@ -25,9 +25,7 @@ struct measurement {
     double watts, doubt;
     uint32_t activity_factor;
     double clock_mhz;
-
-    /* What each starting energy draws: over the replay's time, and over the hardware's where that is known. */
-    double replayed_w[MOST_ENERGIES], timed_w[MOST_ENERGIES];
+    double start_w[MOST_ENERGIES]; /* what each starting energy draws */
     double fitted_w, left_out_w;
 };
 
