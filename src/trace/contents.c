@@ -36,7 +36,7 @@ static struct tally *add_to(struct tallies *tallies, const char *name, size_t le
     return tally;
 }
 
-static bool count_block(struct counted_code *code, struct block *block, struct tally *tally, ww_error *error)
+VECTORIZED static bool count_block(struct counted_code *code, struct block *block, struct tally *tally, ww_error *error)
 {
     for (uint32_t i = (uint32_t)code->instructions.count; i < block->instruction_count; i++)
         if (!array_push(&code->instructions,

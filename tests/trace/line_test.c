@@ -103,3 +103,21 @@ Test(trace_line, a_bad_field_is_named_with_its_line)
     assert_refused("0030 00000003 1 R256 LDG.E 1 R2 4 1 0x7f00 4", "expected a register");
     assert_refused("0030 00000003 1 R6 LDG.E 99 R2 4 1 0x7f00 4", "the instruction lists more than the limit");
 }
+
+/* The second and later lines of a scattered access are read without parsing the text around their addresses. */
+Test(trace_line, a_scattered_access_is_read_alike_whatever_came_before_it)
+{
+    static const char *const ends[] = {
+        "00000007 1 R1 LDG 1 R2 4 2 0x1000 8 -24 5", "00000007 1 R1 LDG 1 R2 4 2 0x2000 12345678 -123456789012 5",
+        "00000101 1 R1 LDG 1 R2 4 2 0x30 \t 16 5",   "00000003 1 R1 LDG 1 R2 4 0 0x40 0x90 5",
+        "00000003 1 R1 LDG 1 R2 4 2 0x50 40 6",      "00000003 1 R1 LDG 1 R2 42 2 0x60 48 5"};
+    const char *lines = "", *expected = "launch k\nblock 0,0,0\nwarp 0\n";
+    const size_t head_length = strlen(expected), count = sizeof ends / sizeof *ends;
+    for (size_t i = 0; i < count; i++) {
+        const char *pair = text_of("0000 ffffffff 0 NOP 0 0 0\n0010 %s\n", ends[i]);
+        expected = text_of("%s%s", expected, meaning_of(scratch_file("kernel", kernel_of(5, pair))) + head_length);
+        lines = text_of("%s%s", lines, pair);
+    }
+    cr_assert_str_eq(meaning_of(scratch_file("kernel", kernel_of(5, lines))), expected);
+    assert_contains(expected, "2000 bc814e");
+}

@@ -33,7 +33,7 @@ static void skip_step(struct sm *sm, struct warp_cursor *cursor)
     if (op->detail->role != ROLE_MARKER) {
         COUNT(sm, op, warp_insts, 1);
         COUNT(sm, op, thread_insts, count_bits(cursor->step->mask));
-        sm->counters.skipped_insts++;
+        COUNT(sm, op, skipped_insts, 1);
     }
     cursor->operand += op->operand_count;
     cursor->step++;

@@ -19,7 +19,7 @@ enum { SITE_REASONS = 4 };
     X(l1_read_hits) X(l1_read_merges) X(l1_read_misses)          \
     X(l1_write_hits) X(l1_write_merges) X(l1_write_misses)       \
     X(icache_misses) X(constant_hits) X(constant_misses)       \
-    X(warp_insts) X(thread_insts) /* of skipped polls alone */
+    X(warp_insts) X(thread_insts) X(skipped_insts) /* of skipped polls alone */
 // clang-format on
 
 struct site_tally {

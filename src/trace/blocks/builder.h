@@ -36,6 +36,15 @@ static inline bool is_replay_marker(const struct instruction *instruction)
     return strncmp(instruction->opcode, "REPLAY_", strlen("REPLAY_")) == 0;
 }
 
+enum { WARP_SLOTS = 1 << 14 };
+
+/* A hash for tables about interleaved warps. Those of neighbouring blocks seldom clash. */
+static inline uint32_t warp_slot(struct dimensions block, uint32_t warp)
+{
+    const uint32_t hash = (((block.z * 8191 + block.y) * 8191 + block.x) * 33 + warp) * 0x9e3779b1;
+    return (uint32_t)((uint64_t)hash * WARP_SLOTS >> 32);
+}
+
 struct stretch_counts {
     uint32_t step_count, operand_count;
     size_t pattern_bytes, note_bytes;

@@ -24,7 +24,11 @@ static bool append_record(byte_array *records, const struct execution *execution
 {
     const struct record record = {execution->step.instruction % (1U << 28), execution->operand_count % 4,
                                   execution->note_length > 0, execution->step.mask};
-    bool appended = bytes_append(records, &record, sizeof record);
+    if (!array_reserve(records, records->count + sizeof record))
+        return false;
+    memcpy(records->items + records->count, &record, sizeof record);
+    records->count += sizeof record;
+    bool appended = true;
     for (uint32_t i = 0; i < execution->operand_count; i++) {
         const struct pattern *pattern = execution->operands[i].pattern;
         const struct operand operand = {execution->operands[i].base, pattern->id ? pattern : NULL};
@@ -38,6 +42,12 @@ static bool build_records(struct builder *builder, const char *next, size_t byte
 {
     for (const char *end = next + bytes; next < end;) {
         const struct record *record = (const void *)next;
+        if (!record->operand_count && !record->has_note && builder_step_room(builder) &&
+            builder_operand_room(builder)) {
+            builder->steps[builder->step_count++] = (struct step){record->instruction, record->mask};
+            next += sizeof *record;
+            continue;
+        }
         struct execution execution;
         execution.step = (struct step){record->instruction, record->mask};
         execution.operand_count = record->operand_count;
@@ -78,9 +88,16 @@ static int compare_pieces(const void *first, const void *second)
                 : compare_numbers((uint64_t)a->place.id.x << 32 | a->warp, (uint64_t)b->place.id.x << 32 | b->warp);
 }
 
-static void sort_pieces(struct grouper *grouper)
+static void forget_warps(struct grouper *grouper)
 {
     intern_free(&grouper->warps);
+    free(grouper->guesses);
+    grouper->guesses = NULL;
+}
+
+static void sort_pieces(struct grouper *grouper)
+{
+    forget_warps(grouper);
     if (grouper->pieces.count)
         qsort(grouper->pieces.items, grouper->pieces.count, sizeof *grouper->pieces.items, compare_pieces);
 }
@@ -110,11 +127,24 @@ static bool write_run(struct grouper *grouper, ww_error *error)
     return (array_push(&grouper->runs, run) || fail_memory(error)) && spill_flush(grouper->spill, error);
 }
 
+/* The number of the warp's piece, which is the next free one if it has none. INTERN_NONE if memory runs out. */
+static uint32_t piece_number(struct grouper *grouper, struct dimensions block, uint32_t warp)
+{
+    uint32_t *guess = &grouper->guesses[warp_slot(block, warp)];
+    const struct piece *piece = *guess < grouper->pieces.count ? &grouper->pieces.items[*guess].piece : NULL;
+    if (piece && piece->warp == warp && piece->place.id.x == block.x && piece->place.id.y == block.y &&
+        piece->place.id.z == block.z)
+        return *guess;
+    const uint32_t key[] = {block.x, block.y, block.z, warp};
+    return *guess = intern(&grouper->warps, key, sizeof key);
+}
+
 bool grouper_add(struct grouper *grouper, const struct block_place *place, uint32_t warp,
                  const struct execution *execution, ww_error *error)
 {
-    const uint32_t key[] = {place->id.x, place->id.y, place->id.z, warp};
-    const uint32_t number = intern(&grouper->warps, key, sizeof key);
+    if (!grouper->guesses && !(grouper->guesses = calloc(WARP_SLOTS, sizeof *grouper->guesses)))
+        return fail_memory(error);
+    const uint32_t number = piece_number(grouper, place->id, warp);
     if (number >= grouper->pieces.count) {
         if (number == INTERN_NONE || !array_push(&grouper->pieces, (struct open_piece){.piece = {*place, warp, 0}}))
             return fail_memory(error);
@@ -139,7 +169,7 @@ bool grouper_finish(struct grouper *grouper, bool to_disk, ww_error *error)
 
 void grouper_free(struct grouper *grouper)
 {
-    intern_free(&grouper->warps);
+    forget_warps(grouper);
     free_pieces(grouper);
     array_free(&grouper->runs);
 }

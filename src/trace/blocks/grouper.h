@@ -16,6 +16,7 @@ struct piece {
 struct grouper {
     struct spill *spill;
     struct intern_table warps;
+    uint32_t *guesses; /* by warp slot: the number of the piece that was last added to */
     ARRAY(struct open_piece) pieces;
     size_t held_bytes;
     ARRAY(struct run) runs;

@@ -80,10 +80,27 @@ static bool check_warp(const struct kernel *kernel, ww_error *error)
                 volume_of(launch->block), launch_warp_count(launch) - 1);
 }
 
+/* Takes as many numbers as are written the usual way, with a space after each, and says how many. */
+static uint32_t take_short_numbers(const char **at, uint32_t *numbers, uint32_t most)
+{
+    enum { MOST_DIGITS = 9 };
+    uint32_t count = 0;
+    for (const char *start = *at, *end; count < most; start = end + 1) {
+        uint32_t number = 0;
+        for (end = start; is_digit(*end); end++)
+            number = 10 * number + (uint32_t)(*end - '0');
+        if (*end != ' ' || end == start || end - start > MOST_DIGITS)
+            break;
+        numbers[count++] = number;
+        *at = end;
+    }
+    return count;
+}
+
 static bool parse_prefix(struct kernel *kernel, const char **at, ww_error *error)
 {
     uint32_t numbers[CLUSTER_PREFIX] = {0};
-    for (uint32_t i = 0; i < kernel->prefix_numbers; i++)
+    for (uint32_t i = take_short_numbers(at, numbers, kernel->prefix_numbers); i < kernel->prefix_numbers; i++)
         if (!scan_u32(at, UINT32_MAX, &numbers[i]))
             return fail_expected(error, *at,
                                  i || !kernel->is_raw ? "the numbers of a block and a warp"
@@ -96,7 +113,7 @@ static bool parse_prefix(struct kernel *kernel, const char **at, ww_error *error
                                          .cluster_rank = numbers[10],
                                          .names_cluster = kernel->prefix_numbers == CLUSTER_PREFIX};
     kernel->warp = numbers[3];
-    line_cache_turn_to(kernel->cache, kernel->place.id, kernel->warp);
+    line_cache_turn_to(kernel->cache, warp_slot((struct dimensions){numbers[0], numbers[1], numbers[2]}, numbers[3]));
     return launch_check_place(&kernel->launch->launch, &kernel->place, error) && check_warp(kernel, error);
 }
 

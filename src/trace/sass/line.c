@@ -142,13 +142,15 @@ static bool parse_address_list(struct parsed_line *line, const char **at, uint32
 static bool parse_deltas(struct parsed_line *line, const char **at, uint64_t base, uint32_t count, ww_error *error)
 {
     struct pattern *pattern = add_operand(line, base, count, error);
+    const char *next = *at;
     uint64_t offset = 0, delta = 0;
     for (uint32_t i = 0; pattern && i < count; i++) {
-        if (i && !scan_signed(at, &delta))
-            return fail_expected(error, *at, "the distance to the next active lane's address");
+        if (i && !scan_signed_quickly(&next, &delta))
+            return fail_expected(error, next, "the distance to the next active lane's address");
         offset += delta;
         pattern->offsets[i] = (int64_t)offset;
     }
+    *at = next;
     return pattern;
 }
 
@@ -318,8 +320,19 @@ bool line_parse(struct parsed_line *line, const char *text, bool may_list_idle_l
         instruction->closes_group = scan_u32(&text, 1, &closes_group) && closes_group;
     if (!scan_u32(&text, MOST_WIDTH_BYTES, &instruction->width_bytes))
         return fail_expected(error, text, "an access width of 0 to 256 bytes");
-    return (!instruction->width_bytes || parse_addresses(line, &text, may_list_idle_lanes, error)) &&
-           parse_tail(line, text, error);
+    line->addresses = text;
+    if (instruction->width_bytes && !parse_addresses(line, &text, may_list_idle_lanes, error))
+        return false;
+    line->tail = text;
+    return parse_tail(line, text, error);
+}
+
+const char *line_parse_addresses(struct parsed_line *line, const char *text, uint32_t mask, bool may_list_idle_lanes)
+{
+    ww_error ignored;
+    line->mask = mask;
+    line->operand_count = 0;
+    return parse_addresses(line, &text, may_list_idle_lanes, &ignored) ? text : NULL;
 }
 
 void parsed_line_free(struct parsed_line *line)

@@ -18,7 +18,8 @@ struct parsed_line {
     /* How it was written. */
     bool has_extra_numbers, has_source_line, says_no_value, has_more_fields;
     enum address_mode address_mode;
-    const char *first_address; /* its "0x", or NULL */
+    const char *first_address;    /* its "0x", or NULL */
+    const char *addresses, *tail; /* where the width ends, and where the addresses do */
 
     char opcode[MOST_OPCODE_BYTES + 1];
     pattern_room rooms[MOST_OPERANDS];
@@ -33,6 +34,9 @@ const char *line_find_mask(const char *text, uint32_t *leading_numbers);
 /* `text` starts after any block and warp ids, and ends with a newline. Tracers before version 4 may list more addresses
  * than there are active lanes. The error names no file. */
 bool line_parse(struct parsed_line *line, const char *text, bool may_list_idle_lanes, ww_error *error);
+
+/* Parses only a line's addresses, from where its width ends, into the first operand. Gives their end, or NULL. */
+const char *line_parse_addresses(struct parsed_line *line, const char *text, uint32_t mask, bool may_list_idle_lanes);
 
 void parsed_line_free(struct parsed_line *line);
 

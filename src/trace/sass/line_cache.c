@@ -7,6 +7,9 @@
 /* A full cache starts again. */
 enum { CACHE_BYTES = 12 << 20, BYTES_PER_LINE = 160, MOST_KNOWN_LINE_BYTES = 1024 };
 
+/* Once an access has had new addresses this often in a row, only one in so many is looked for among the shared ones. */
+enum { SHARING_PATIENCE = 16 };
+
 _Static_assert((int)STENCIL_BYTES <= INPUT_SLACK_BYTES, "a stencil may reach past the last line");
 
 static void forget_order(struct line_cache *cache)
@@ -15,15 +18,6 @@ static void forget_order(struct line_cache *cache)
     if (cache->warp_slot)
         memset(cache->last_of_warps, 0, sizeof cache->last_of_warps);
     cache->warp_slot = 0;
-}
-
-void line_cache_turn_to(struct line_cache *cache, struct dimensions block, uint32_t warp)
-{
-    const uint32_t hash = (((block.z * 8191 + block.y) * 8191 + block.x) * 32 + warp) * 0x9e3779b1;
-    if (cache->warp_slot)
-        cache->last_of_warps[cache->warp_slot - 1] = cache->last;
-    cache->warp_slot = (uint32_t)(hash * COUNT_OF(cache->last_of_warps) >> 32) + 1;
-    cache->last = cache->last_of_warps[cache->warp_slot - 1];
 }
 
 void line_cache_use(struct line_cache *cache, struct code *code, struct dialect dialect)
@@ -177,16 +171,31 @@ static bool can_be_known(const struct parsed_line *parsed, const struct executio
            execution->operands[0].pattern->id;
 }
 
+static size_t stencil_bytes(size_t length)
+{
+    return divide_up(length, STENCIL_BYTES) * STENCIL_BYTES;
+}
+
+/* A line for the key, which is new, with the first `length` bytes of that as its stencil. NULL without memory. */
+static struct known_line *add_line(struct line_cache *cache, size_t length, size_t tail_length)
+{
+    if (cache->bytes > CACHE_BYTES)
+        clear(cache);
+    struct known_line *known = arena_allocate(&cache->arena, 1, sizeof *known + stencil_bytes(length) + tail_length);
+    if (!known || !array_reserve(&cache->lines, cache->lines.count + 1) ||
+        intern(&cache->texts, cache->key.items, cache->key.count) != cache->lines.count)
+        return NULL;
+    memcpy(known->stencil, cache->key.items, length);
+    cache->bytes += stencil_bytes(length) + length + BYTES_PER_LINE;
+    return cache->lines.items[cache->lines.count++] = known;
+}
+
 /* Without memory the line just stays unknown. */
 static void learn(struct line_cache *cache, const char *text, size_t length, struct holes holes,
                   const struct execution *execution)
 {
-    if (cache->bytes > CACHE_BYTES)
-        clear(cache);
-    const size_t stencil_bytes = divide_up(length, STENCIL_BYTES) * STENCIL_BYTES;
-    struct known_line *known = arena_allocate(&cache->arena, 1, sizeof *known + stencil_bytes);
-    if (!known || !array_reserve(&cache->lines, cache->lines.count + 1) ||
-        intern(&cache->texts, cache->key.items, cache->key.count) != cache->lines.count)
+    struct known_line *known = add_line(cache, length, 0);
+    if (!known)
         return;
     *known = (struct known_line){.pattern = execution->operand_count ? execution->operands[0].pattern : NULL,
                                  .step = execution->step,
@@ -195,12 +204,67 @@ static void learn(struct line_cache *cache, const char *text, size_t length, str
                                  .may_pair =
                                      cache->parsed.has_extra_numbers && is_written_twice(&cache->parsed.instruction)};
     memcpy(known->mask_digits, text + holes.mask, MASK_DIGITS);
-    memcpy(known->stencil, cache->key.items, length);
-    cache->lines.items[cache->lines.count++] = known;
-    cache->bytes += stencil_bytes + length + BYTES_PER_LINE;
     follow(cache->last, known);
     cache->last = known;
     cache->last_is_current = true;
+}
+
+/* Its key is its stencil, its kernel and dialect, and its instruction, which tells it from the key of any whole line.
+ */
+static void learn_scattered(struct line_cache *cache, const char *text, const char *end,
+                            const struct execution *execution)
+{
+    const struct parsed_line *parsed = &cache->parsed;
+    const size_t length = (size_t)(parsed->addresses - text), tail_length = (size_t)(end - parsed->tail);
+    const uint32_t context[] = {cache->code->id, cache->dialect.tracer_version, execution->step.instruction,
+                                UINT32_MAX};
+    uint32_t leading_numbers;
+    const size_t mask = (size_t)(line_find_mask(text, &leading_numbers) - text);
+    cache->key.count = 0;
+    if (length > MOST_KNOWN_LINE_BYTES || tail_length > UINT8_MAX || !bytes_append(&cache->key, text, length) ||
+        !bytes_append(&cache->key, context, sizeof context))
+        return;
+    memset(cache->key.items + mask, 0, MASK_DIGITS);
+    const uint32_t number = intern_find(&cache->texts, cache->key.items, cache->key.count);
+    struct known_line *known =
+        number == INTERN_NONE ? add_line(cache, length, tail_length) : cache->lines.items[number];
+    if (known && number == INTERN_NONE) {
+        *known = (struct known_line){.step = execution->step,
+                                     .length = (uint16_t)length,
+                                     .tail_length = (uint8_t)tail_length,
+                                     .holes.mask = (uint16_t)mask};
+        memcpy(known->stencil + stencil_bytes(length), parsed->tail, tail_length);
+    }
+    if (cache->last)
+        cache->last->scattered_successor = known;
+    cache->last = known;
+}
+
+/* False unless the line is the scattered access that is expected. Once its addresses repeat, it is expected no more, so
+ * that it may be learned whole. */
+static bool read_scattered(struct line_cache *cache, const char *text, const char *end, struct execution *execution)
+{
+    struct known_line *known = cache->last ? cache->last->scattered_successor : NULL;
+    uint64_t mask;
+    if (!known || known->length >= end - text || !ends_token(text[known->length]) ||
+        !fits_stencil(text, known->stencil, known->length) || !read_hole(text + known->holes.mask, MASK_DIGITS, &mask))
+        return false;
+    const char *tail =
+        line_parse_addresses(&cache->parsed, text + known->length, (uint32_t)mask, may_list_idle_lanes(cache->dialect));
+    if (!tail || end - tail != known->tail_length ||
+        memcmp(tail, known->stencil + stencil_bytes(known->length), known->tail_length) != 0)
+        return false;
+    struct operand addresses = cache->parsed.operands[0];
+    if (known->unshared_run < SHARING_PATIENCE || known->unshared_run % SHARING_PATIENCE == 0)
+        addresses.pattern = share_pattern(cache->sharing, addresses.pattern);
+    known->unshared_run = addresses.pattern->id ? 0 : (uint8_t)(known->unshared_run + 1);
+    if (addresses.pattern->id)
+        cache->last->scattered_successor = NULL;
+    cache->last = known;
+    execution->step = (struct step){known->step.instruction, (uint32_t)mask};
+    execution->operand_count = 1;
+    execution->operands[0] = addresses;
+    return true;
 }
 
 static bool parse(struct line_cache *cache, const char *text, struct execution *execution, ww_error *error)
@@ -225,6 +289,8 @@ bool line_cache_read(struct line_cache *cache, const char *text, const char *end
     cache->last_is_current = false;
     struct known_line *known = cache->last ? match_successor(cache->last, text, end, &base) : NULL;
     if (!known) {
+        if (read_scattered(cache, text, end, execution))
+            return true;
         struct holes holes;
         const bool has_key = make_key(cache, text, end, &holes);
         const uint32_t number = has_key ? intern_find(&cache->texts, cache->key.items, cache->key.count) : INTERN_NONE;
@@ -233,6 +299,8 @@ bool line_cache_read(struct line_cache *cache, const char *text, const char *end
                 return false;
             if (has_key && can_be_known(&cache->parsed, execution, holes.address ? text + holes.address : NULL))
                 learn(cache, text, (size_t)(end - text), holes, execution);
+            else if (cache->parsed.first_address && !cache->parsed.has_more_fields)
+                learn_scattered(cache, text, end, execution);
             return true;
         }
         follow(cache->last, known);

@@ -108,6 +108,28 @@ static inline bool scan_signed(const char **at, uint64_t *value)
     return true;
 }
 
+/* The same, with no branch on the digits of a number that is written as the tracer does: after one space, before
+ * another, and with at most 8 of them. It reads up to 9 bytes past the line. */
+ALWAYS_INLINE bool scan_signed_quickly(const char **at, uint64_t *value)
+{
+    const bool is_negative = (*at)[1] == '-';
+    const char *digits = *at + 1 + is_negative;
+    uint64_t word;
+    memcpy(&word, digits, sizeof word);
+    word ^= 0x3030303030303030;
+    const uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+    const uint32_t count = others ? lowest_bit(others) / 8 : 8;
+    if (UNLIKELY(**at != ' ' || !count || digits[count] != ' '))
+        return scan_signed(at, value);
+    word <<= 64 - 8 * count;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    word = (word * 10000 + (word >> 32)) & 0x00000000ffffffff;
+    *value = (word ^ -(uint64_t)is_negative) + is_negative;
+    *at = digits + count;
+    return true;
+}
+
 /* These very characters, whatever follows them. */
 ALWAYS_INLINE bool scan_text(const char **at, const char *text)
 {
