@@ -13,7 +13,7 @@ enum {
     NEIGHBOUR_STEPS = 4,    /* reads that are this close belong to one pass */
     MOST_GLANCES = 1 << 12, /* past this many flags, a read that may be no wait adds none */
     MOST_POLLED = 2 * WARP_LANES,
-    SLOTS = SLOT_FIRST_REGISTER + REGISTER_NUMBERS,
+    SLOTS = SLOT_FIRST_REGISTER + SLOTTED_REGISTERS,
 };
 
 #define NO_POSITION (UINT64_MAX / 2)
@@ -224,11 +224,18 @@ static bool lies_in_loop(uint32_t pc_plus_one, uint64_t target, const struct op 
     return pc_plus_one > target && pc_plus_one <= branch->pc;
 }
 
+/* 0 if the trace does not tell. */
+static uint64_t target_of(const struct instruction *branch)
+{
+    const char *written = branch->detail ? strstr(branch->detail->text, "0x") : NULL;
+    return written ? strtoull(written, NULL, 16) : (uint64_t)branch->immediates[0];
+}
+
 /* Whether the branch, taken or not, leads back to the read, with the same address and no work on the way. */
 static bool could_repeat(const struct surveyor *surveyor, const struct op *branch)
 {
     const struct op *read = surveyor->open.op;
-    const uint64_t target = (uint64_t)branch->detail->instruction->immediates[0];
+    const uint64_t target = target_of(branch->detail->instruction);
     return target && target <= read->pc && read->pc < branch->pc && branch->pc - target <= LONGEST_PASS_BYTES &&
            !lies_in_loop(surveyor->work_pc, target, branch) &&
            !(read->detail->read_count && lies_in_loop(surveyor->written_pcs[read->detail->waits[0]], target, branch));

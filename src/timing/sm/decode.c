@@ -1,4 +1,4 @@
-/* Turning a static instruction into an op: its pipe, its latency, the slots that it waits for and writes. */
+/* Turning a static instruction into an op: its pipe, its latency and what it does. */
 #include "timing/sm/decode.h"
 
 #include "base/numbers.h"
@@ -7,6 +7,7 @@
 #include "timing/sm/fetch.h"
 #include "timing/sm/operands.h"
 #include "timing/sm/register_banks.h"
+#include <stdio.h>
 #include <string.h>
 
 enum { WARPGROUP_WARPS = 4 };
@@ -119,48 +120,30 @@ static void decode_timing(const struct ww_model *model, const struct opcode_clas
     op->jump_front = (uint32_t)stamp_of(jump_cycles, COUNTER_stall_fetch, index);
 }
 
-static void add_wait(struct op *op, struct slot_lists *slots, uint16_t slot)
+/* The hardware checks no dependency of fixed latency. It holds the warp for as long as the compiler says. */
+static void decode_stall_count(const struct instruction_detail *named, enum action action, uint32_t index,
+                               struct op *op)
 {
-    for (uint32_t i = 0; i < op->wait_count; i++)
-        if (slots->waits[i] == slot)
-            return;
-    if (op->wait_count + 1 < MOST_WAITS)
-        slots->waits[op->wait_count++] = slot;
+    const enum counter cause =
+        action == ACTION_COMPUTE || action == ACTION_MMA ? stamp_cause(op->result) : COUNTER_stall_int;
+    const uint32_t stalled = (uint32_t)stamp_of(named->control.stall_cycles, cause, index);
+    if (named->control.stall_cycles > stamp_cycle(op->next_front))
+        op->next_front = stalled;
+    if (named->control.stall_cycles > stamp_cycle(op->jump_front))
+        op->jump_front = stalled;
 }
 
-static uint16_t slot_of(struct program *program, uint32_t number)
+/* The bits of the control word go by operand, and the sources by register, so the text is what matches them up. */
+static uint8_t sources_not_kept(const struct instruction_detail *named, const struct register_use *use)
 {
-    if (!program->slot_of_register[number])
-        program->slot_of_register[number] = (uint16_t)program->slot_count++;
-    return program->slot_of_register[number];
-}
-
-static void decode_dependencies(const struct ww_model *model, struct program *program, const struct opcode_class *class,
-                                const struct register_use *use, struct op *op, struct op_detail *detail,
-                                struct slot_lists *slots)
-{
-    *slots = (struct slot_lists){0};
-    for (uint32_t i = 0; i < MOST_WRITES; i++)
-        slots->writes[i] = SLOT_DISCARD;
-    for (uint32_t i = 0; i < use->source_count; i++)
-        for (uint32_t part = 0; part < use->sources[i].count; part++)
-            add_wait(op, slots, slot_of(program, use->sources[i].first + part));
-    if (class->reads_predicate)
-        add_wait(op, slots, is_branch(class->action) ? SLOT_BRANCH_PREDICATE : SLOT_PREDICATE);
-    detail->sets_predicate = class->writes_predicate && class->action == ACTION_COMPUTE;
-    detail->read_count = op->wait_count;
-    for (uint32_t part = 0; part < use->result.count; part++) {
-        slots->writes[detail->write_count++] = slot_of(program, use->result.first + part);
-        add_wait(op, slots, slots->writes[part]);
+    uint8_t mask = 0;
+    for (uint32_t i = 0; i < min_u32(use->source_count, BANKED_OPERANDS); i++) {
+        char plain[16], absolute[16];
+        snprintf(plain, sizeof plain, "R%u.reuse", use->sources[i].first);
+        snprintf(absolute, sizeof absolute, "R%u|.reuse", use->sources[i].first);
+        mask |= (uint8_t)((!strstr(named->text, plain) && !strstr(named->text, absolute)) << i);
     }
-
-    if (detail->sets_predicate && !detail->write_count) {
-        slots->writes[detail->write_count++] = SLOT_PREDICATE;
-        slots->writes[detail->write_count++] = SLOT_BRANCH_PREDICATE;
-        op->second_write_cycles = (uint8_t)model->sm_predicate_latency_cycles;
-    }
-    memcpy(op->waits, slots->waits, sizeof op->waits);
-    memcpy(op->writes, slots->writes, sizeof op->writes);
+    return mask;
 }
 
 static enum mbarrier_effect mbarrier_effect(const char *opcode)
@@ -386,9 +369,13 @@ struct op_kind decode(const struct decoder *decoder, struct program *program, ui
         .detail = detail,
     };
     detail->instruction = instruction;
-    detail->lanes_counter = class.lanes_counter;
+    detail->lanes_counter = (uint16_t) class.lanes_counter;
     decode_timing(model, &class, index, op);
-    decode_dependencies(model, program, &class, &use, op, detail, slots);
+    if (instruction->detail && model->sm_control_bits) {
+        decode_stall_count(instruction->detail, class.action, index, op);
+        detail->sources_not_kept = sources_not_kept(instruction->detail, &use);
+    }
+    decode_dependencies(program, &class, &use, op, detail, slots);
     decode_register_banks(model, &use, op, detail);
     decode_code_line(model, program->code_number, op);
     if (!only_computes(class.action))

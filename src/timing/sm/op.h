@@ -117,10 +117,11 @@ struct op_detail {
     uint8_t request_kind;
     uint8_t changes;                   /* a bit for each change_kind that --change applies to it */
     uint16_t sources[BANKED_OPERANDS]; /* by position, for the reuse cache; REGISTER_ZERO if none */
+    uint8_t sources_not_kept;          /* a mask of those that the compiler leaves out of the reuse cache */
     uint8_t mbarrier;                  /* its effect */
     bool fences_block;                 /* MEMBAR.CTA */
     struct memory_traits memory;
-    enum counter lanes_counter;
+    uint16_t lanes_counter;
 };
 
 enum { LONGEST_INSTRUCTION_BYTES = 16 };

@@ -197,7 +197,7 @@ struct register_use registers_used(const struct instruction *instruction, const 
     const uint32_t listed = (uint32_t)instruction->destination_count + instruction->source_count;
 
     const uint16_t result = results ? instruction->registers[results - 1] : REGISTER_ZERO;
-    struct register_use use = {.result = span_of(result, widths.result)};
+    struct register_use use = {.result = span_of(result, widths.result), .result_width = widths.result};
     for (uint32_t i = results; i < listed; i++, use.source_count++) {
         const uint32_t width = use.source_count < COUNT_OF(widths.sources) ? widths.sources[use.source_count] : 1;
         use.sources[use.source_count] = span_of(instruction->registers[i], width);

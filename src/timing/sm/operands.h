@@ -14,6 +14,7 @@ struct register_use {
     struct register_span result;
     struct register_span sources[MOST_REGISTERS_LISTED];
     uint32_t source_count;
+    uint32_t result_width; /* in registers, even if the trace lists no result */
 };
 
 struct register_use registers_used(const struct instruction *instruction, const struct opcode_class *class);

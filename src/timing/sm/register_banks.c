@@ -1,4 +1,5 @@
-/* Register banks and the reuse cache. Traces hold no reuse flags, so the compiler is taken to set all that it can. */
+/* Register banks and the reuse cache. Where a trace holds no reuse flags, the compiler is taken to set all that it can.
+ */
 #include "timing/sm/register_banks.h"
 
 #include "base/numbers.h"
@@ -11,7 +12,8 @@ static uint32_t banked_reads(const struct ww_model *model, const struct op_detai
     for (uint32_t i = 0; i < BANKED_OPERANDS; i++) {
         const uint16_t source = op->sources[i];
         bool is_free =
-            source == REGISTER_ZERO || (model->sm_register_reuse && previous && previous->sources[i] == source);
+            source == REGISTER_ZERO || (model->sm_register_reuse && previous && previous->sources[i] == source &&
+                                        !(previous->sources_not_kept >> i & 1));
         for (uint32_t other = 0; other < count; other++)
             is_free |= read[other] == source;
         if (!is_free)
