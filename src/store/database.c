@@ -119,21 +119,6 @@ static bool open_connection(ww_results *results, const char *uri, ww_error *erro
     return true;
 }
 
-/* A reader leaves a file of another layout as it is, and brings a temporary copy up to date. */
-static bool move_to_copy(ww_results *results, ww_error *error)
-{
-    sqlite3 *original = results->db;
-    bool moved = open_connection(results, "", error);
-    if (moved) {
-        sqlite3_backup *backup = sqlite3_backup_init(results->db, "main", original, "main");
-        const int status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
-        sqlite3_backup_finish(backup);
-        moved = status == SQLITE_DONE || fail_at(error, results->path, 0, "%s", sqlite3_errstr(status));
-    }
-    sqlite3_close(original);
-    return moved;
-}
-
 /* Changing the mode does not wait for its turn by itself. */
 static bool use_write_ahead_log(ww_results *results, ww_error *error)
 {
@@ -157,10 +142,9 @@ static bool make_current(ww_results *results, ww_error *error)
     if (!sql_run(results, error, "BEGIN") ||
         !commit_or_roll_back(results, schema_inspect(results, &is_current, error), error))
         return false;
-    if (results->access == WW_READ && is_current)
-        return true;
-    if (results->access == WW_READ && !move_to_copy(results, error))
-        return false;
+    if (results->access == WW_READ)
+        return is_current || (sql_run(results, error, "BEGIN") &&
+                              commit_or_roll_back(results, schema_overlay(results, error), error));
 
     if (!sql_run(results, error, "PRAGMA secure_delete = OFF; PRAGMA synchronous = %s",
                  results->is_new && results->runs_expected < MANY_RUNS ? "OFF" : "NORMAL"))

@@ -2,6 +2,7 @@
 #include "store/copy.h"
 
 #include "store/runs.h"
+#include <string.h>
 
 /* A source that a later build wrote may have counters that the target lacks. */
 static bool adopt_counters(ww_results *target, ww_results *source, ww_error *error)
@@ -91,6 +92,23 @@ static bool merge_plans(struct copier *copier, const ww_listener *listener, ww_e
     return true;
 }
 
+/* A later version, or a user, may have added some. */
+static bool warn_of_foreign_tables(const struct copier *copier, const ww_listener *listener, ww_error *error)
+{
+    sqlite3_stmt *rows = sql_prepare(copier->source, error,
+                                     "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('counters', "
+                                     "'layout') AND name NOT GLOB 'sqlite_*'");
+    while (sql_next(rows)) {
+        enum table_id table = 0;
+        while (table < TABLE_COUNT && strcmp(table_list[table].name, sql_column_text(rows, 0)) != 0)
+            table++;
+        if (table == TABLE_COUNT)
+            notify_warning(listener, "%s: its table %s is unknown to this version of warpwatt, and is not merged",
+                           copier->source->path, sql_column_text(rows, 0));
+    }
+    return sql_finish(copier->source, rows, error);
+}
+
 static bool merge_file(struct copier *copier, const char *path, const ww_listener *listener, ww_merged *merged,
                        ww_error *error)
 {
@@ -101,7 +119,7 @@ static bool merge_file(struct copier *copier, const char *path, const ww_listene
     copier_use_source(copier, source);
     bool going = sql_run(source, error, "BEGIN") && adopt_counters(copier->target, source, error) &&
                  merge_runs(copier, listener, merged, error);
-    going = going && merge_plans(copier, listener, error);
+    going = going && merge_plans(copier, listener, error) && warn_of_foreign_tables(copier, listener, error);
     copier_use_source(copier, NULL);
     ww_results_close(source);
     return going;

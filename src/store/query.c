@@ -63,9 +63,9 @@ bool query_fail(ww_results *results, ww_error *error)
         return false;
     const char *candidates = NULL;
     if (strcmp(kind, "table") == 0)
-        candidates = "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')";
+        candidates = "SELECT name FROM pragma_table_list";
     if (strcmp(kind, "column") == 0)
-        candidates = "SELECT c.name FROM sqlite_schema s, pragma_table_info(s.name) c";
+        candidates = "SELECT c.name FROM pragma_table_list s, pragma_table_info(s.name) c";
 
     ww_error ignored;
     struct spelling spelling = {.typed = strrchr(typed, '.') ? strrchr(typed, '.') + 1 : typed};

@@ -205,6 +205,29 @@ static bool append_placeholder(sqlite3_str *sql, const struct glossary *glossary
     return true;
 }
 
+/* The statements that a query gives as its one value. */
+static bool run_result_of(ww_results *results, sqlite3_stmt *query, ww_error *error)
+{
+    char *script = strdup(sql_next(query) ? sql_column_text(query, 0) : "");
+    const bool ran =
+        sql_finish(results, query, error) && (script || fail_memory(error)) && sql_run(results, error, "%s", script);
+    free(script);
+    return ran;
+}
+
+/* A reader must not change the file, so all that it makes is temporary. */
+static bool run_definitions(ww_results *results, const char *text, ww_error *error)
+{
+    if (results->access != WW_READ)
+        return sql_run(results, error, "%s", text);
+    return run_result_of(results,
+                         sql_prepare(results, error,
+                                     "SELECT replace(replace(%Q, char(10) || 'CREATE ', char(10) || 'CREATE TEMP '),"
+                                     " 'DROP VIEW IF EXISTS ', 'DROP VIEW IF EXISTS temp.')",
+                                     text),
+                         error);
+}
+
 static bool run_filled(ww_results *results, const char *text, const struct glossary *glossary, ww_error *error)
 {
     sqlite3_str *sql = sqlite3_str_new(NULL);
@@ -214,7 +237,7 @@ static bool run_filled(ww_results *results, const char *text, const struct gloss
         text += plain ? plain : strcspn(text, "}") + 1;
     }
     char *filled = sqlite3_str_finish(sql);
-    const bool ran = (filled || fail_memory(error)) && sql_run(results, error, "%s", filled);
+    const bool ran = (filled || fail_memory(error)) && run_definitions(results, filled, error);
     sqlite3_free(filled);
     return ran;
 }
@@ -238,7 +261,7 @@ static bool add_columns_like(ww_results *results, ww_results *pattern, ww_error 
 /* The tables are made afresh in memory, to see what those of the file lack. */
 static bool add_missing_columns(ww_results *results, const struct glossary *glossary, ww_error *error)
 {
-    ww_results pattern = {.path = results->path};
+    ww_results pattern = {.path = results->path, .access = WW_CREATE};
     const bool added = (sqlite3_open(":memory:", &pattern.db) == SQLITE_OK || fail_memory(error)) &&
                        run_filled(&pattern, sql_file("tables"), glossary, error) &&
                        add_columns_like(results, &pattern, error);
@@ -249,10 +272,12 @@ static bool add_missing_columns(ww_results *results, const struct glossary *glos
 bool schema_refresh(ww_results *results, ww_error *error)
 {
     struct glossary glossary = {0};
-    const bool followed = read_glossary(results, &glossary, error) && add_missing_columns(results, &glossary, error) &&
-                          run_filled(results, sql_file("tables"), &glossary, error) &&
-                          read_swept_keys(results, &glossary, error) &&
-                          run_filled(results, sql_file("views"), &glossary, error);
+    const bool only_reads = results->access == WW_READ;
+    const bool followed =
+        read_glossary(results, &glossary, error) && (only_reads || add_missing_columns(results, &glossary, error)) &&
+        run_filled(results, sql_file("tables"), &glossary, error) &&
+        (!only_reads || run_result_of(results, sql_prepare(results, error, "%s", sql_file("overlay")), error)) &&
+        read_swept_keys(results, &glossary, error) && run_filled(results, sql_file("views"), &glossary, error);
     array_free(&glossary.declared);
     array_free(&glossary.sorted);
     arena_free(&glossary.arena);
@@ -299,6 +324,15 @@ static bool migrate(ww_results *results, ww_error *error)
     while (migrated && version && version++ < SCHEMA_VERSION)
         migrated = sql_run(results, error, "%s", asset_find("src/store/migrations/%" PRId64 ".sql", version)->text);
     return migrated;
+}
+
+bool schema_overlay(ww_results *results, ww_error *error)
+{
+    _Static_assert(SCHEMA_VERSION == 1, "a reader must also be shown what a migration would do");
+    return run_definitions(results, sql_file("glossary"), error) &&
+           (!has_column(results, "counters", NULL) ||
+            sql_run(results, error, "INSERT INTO temp.counters SELECT * FROM main.counters")) &&
+           write_glossary(results, error) && schema_refresh(results, error);
 }
 
 bool schema_update(ww_results *results, ww_error *error)

@@ -62,6 +62,9 @@ bool schema_inspect(ww_results *results, bool *is_current, ww_error *error);
 /* Within a transaction, makes or upgrades whatever this build needs. Counters that it does not know are kept. */
 bool schema_update(ww_results *results, ww_error *error);
 
+/* For a reader: leaves the file as it is, and hides it behind temporary tables and views of this build's layout. */
+bool schema_overlay(ww_results *results, ww_error *error);
+
 /* Within a transaction, gives each row of the tables `counters` and `sweep_keys` its columns. */
 bool schema_refresh(ww_results *results, ww_error *error);
 

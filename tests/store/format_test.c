@@ -15,8 +15,8 @@ TestSuite(format_1, .init = unpack_fixture);
 
 Test(format_1, every_view_and_the_reports_read_it_without_changing_it)
 {
-    char *views = (char *)WARPWATT_OK("query", "SELECT name FROM sqlite_schema WHERE type = 'view'", "--db", DB,
-                                      "--format", "csv");
+    char *views = (char *)WARPWATT_OK("query", "SELECT DISTINCT name FROM pragma_table_list WHERE type = 'view'",
+                                      "--db", DB, "--format", "csv");
     strsep(&views, "\n");
     for (const char *view; *(view = strsep(&views, "\n"));) {
         const char *any =

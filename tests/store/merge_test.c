@@ -46,6 +46,13 @@ Test(merge, keeps_one_run_of_a_point_and_prefers_a_finished_one)
     assert_row(all, "SELECT count(*), label, (SELECT count(*) FROM kernels) FROM runs", "1|a|2");
 }
 
+Test(merge, says_which_tables_it_does_not_know)
+{
+    const char *source = file_with("a", 1, NULL);
+    sql_text(source, "CREATE TABLE notes (run_id, note)");
+    assert_contains(WARPWATT("merge", source, "--db", scratch_path("all")).err, "its table notes is unknown");
+}
+
 Test(merge, leaves_out_a_run_that_was_killed)
 {
     const char *killed = file_with("killed", 1, NULL);
