@@ -33,6 +33,7 @@ SELECT printf('  region  %,d cycles, %s, %s and %s, without start-up code', sum(
 FROM measured HAVING count(*);
 
 SELECT '  modules ' || group_concat(printable(module, 40), ', ') FROM run_modules WHERE run_id = :run;
+SELECT '  ranges  `warpwatt report ranges` gives the time and energy of each' FROM kernel_ranges WHERE run_id = :run LIMIT 1;
 SELECT '  caveat  ' || caveat FROM ({run_caveats}) WHERE run_id = :run ORDER BY caveat_id;
 
 SELECT '', printf('  %-32s %6s %11s %6s %9s %9s', 'kernel', 'calls', 'cycles', 'IPC', 'power', 'energy');

@@ -1,5 +1,5 @@
 -- What limits each kernel once it has started. The first rank that applies wins, and within it the largest share:
--- 1. a resource is 60% busy; 2. requests queue in the crossbar; 3. half the SMs have no work; 4. the commonest stall,
+-- 1. a resource is 60% busy; 2. requests queue in the crossbar, L2 or DRAM; 3. half the SMs have no work; 4. the commonest stall,
 -- unless 60% of slots issue. A launch that takes half the time is named before it.
 -- Where `advise` has tried reliefs, one that saved a tenth of the time comes first, and one that saved none is ruled out.
 WITH k AS MATERIALIZED ({loads}),
@@ -11,6 +11,8 @@ trials AS MATERIALIZED (
     SELECT kernel_id, 'DRAM bandwidth', 'dram-bandwidth', dram_use, 'of the data bus is in use' FROM k WHERE dram_use >= 0.6
     UNION ALL SELECT kernel_id, 'L2 bandwidth', 'l2-bandwidth', l2_use, NULL FROM k WHERE l2_use >= iif(queues_at_l2, 0.6, 0.85)
     UNION ALL SELECT kernel_id, 'L1 bandwidth', 'l1-bandwidth', l1_use, NULL FROM k WHERE l1_use >= 0.6
+    UNION ALL SELECT kernel_id, 'L1 bandwidth', 'l1-bandwidth', l1_request_use, 'of the requests that it can take' FROM k
+              WHERE l1_request_use >= 0.8
     UNION ALL SELECT kernel_id, 'shared-memory bandwidth', 'shared-bandwidth', shared_use, NULL FROM k WHERE shared_use >= 0.6
     UNION ALL SELECT kernel_id, 'integer throughput', 'int-pipe', int_use, NULL FROM k WHERE int_use >= 0.6
     UNION ALL SELECT kernel_id, 'FP32 throughput', 'fp32-pipe', fp32_use, NULL FROM k WHERE fp32_use >= 0.6
@@ -19,6 +21,11 @@ trials AS MATERIALIZED (
     UNION ALL SELECT kernel_id, 'tensor throughput', 'tensor-pipe', tensor_use, 'of the half-precision peak rate' FROM k
               WHERE tensor_use >= 0.6
     UNION ALL SELECT kernel_id, 'instruction issue', NULL, issue_use, NULL FROM k WHERE issue_use >= 0.6
+), queues(kernel_id, limited_by, relief, share, place) AS (
+    SELECT kernel_id, 'crossbar bandwidth', 'crossbar-bandwidth', port_wait, 'for a port' FROM k WHERE port_wait >= 0.25
+    UNION ALL SELECT kernel_id, iif(atomic_insts, 'atomics', 'L2 bandwidth'), iif(atomic_insts, NULL, 'l2-bandwidth'), l2_wait, 'at L2'
+              FROM k WHERE l2_wait >= 0.5
+    UNION ALL SELECT kernel_id, 'DRAM bandwidth', 'dram-bandwidth', dram_wait, 'at DRAM' FROM k WHERE dram_wait >= 0.4
 ), stalls(kernel_id, limited_by, relief, share, words) AS (
     SELECT kernel_id, 'instruction issue', NULL, warp_insts / slots, 'issue an instruction' FROM k WHERE warp_insts / slots >= 0.6
     UNION ALL SELECT kernel_id, 'DRAM latency', 'dram-latency', stall_dram / slots, 'wait for DRAM' FROM k
@@ -37,8 +44,8 @@ trials AS MATERIALIZED (
     SELECT 0, kernel_id, {relieved}, NULL, saved, 'of its time was saved by ' || description
     FROM trials JOIN k USING (code_id) WHERE saves AND saved >= 0.1
     UNION ALL SELECT 1, * FROM busy
-    UNION ALL SELECT 2, kernel_id, 'crossbar bandwidth', 'crossbar-bandwidth', port_wait, 'of a request''s time is a wait for a port'
-              FROM k WHERE port_wait >= 0.25 AND stall_l2 + stall_dram + stall_memory_pipe >= 0.3 * slots
+    UNION ALL SELECT 2, kernel_id, limited_by, relief, share, 'of a request''s time is a wait ' || place
+              FROM queues JOIN k USING (kernel_id) WHERE stall_l2 + stall_dram + stall_memory_pipe >= 0.3 * slots
     UNION ALL SELECT 3, kernel_id, 'parallelism', NULL, min(0.99, 1 - active_sms / sms), 'of the chip has no work' FROM k
               WHERE active_sms <= sms / 2.0
     UNION ALL SELECT 4, * FROM stalls WHERE share >= 0.3

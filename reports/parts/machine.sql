@@ -7,6 +7,8 @@ SELECT runs.*,
        (parameters_json ->> '$."sfu.lanes"') AS sfu_width,
        (parameters_json ->> '$."tensor.fp16_fma_per_cycle"') AS tensor_width,
        (parameters_json ->> '$."l1.bytes_per_cycle"') AS l1_bytes_per_cycle,
+       (parameters_json ->> '$."l1.interval_cycles"') AS l1_interval_cycles,
+       coalesce(parameters_json ->> '$."shared.pass_cycles"', 1) AS shared_pass_cycles,
        (parameters_json ->> '$."l2.bytes_per_cycle"') * (parameters_json ->> '$."l2.slices_per_channel"') * channels
            * coalesce(nullif((parameters_json ->> '$."clock.l2_mhz"'), 0) / clock_mhz, 1) AS l2_bytes_per_cycle,
        ((parameters_json ->> '$."l2.latency_cycles"')

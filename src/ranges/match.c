@@ -74,7 +74,7 @@ static bool match_each_name(const struct matching *job, size_t name_count, ww_er
     struct kernel {
         int64_t surplus, next;
     } *kernels = calloc(name_count, sizeof *kernels);
-    int64_t *following = calloc((size_t)job->profiled_count, sizeof *following);
+    int64_t *following = calloc((size_t)job->profiled_count + 1, sizeof *following);
     const bool allocated = kernels && following;
     for (int64_t place = job->profiled_count - 1; allocated && place >= 0; place--) {
         struct kernel *kernel = &kernels[job->profiled[place].name];

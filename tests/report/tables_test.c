@@ -132,6 +132,12 @@ Test(report_tables, a_busy_l2_is_no_limit_unless_requests_queue_there)
     assert_contains(finding_after("load_l2_cycles = 200 * load_requests"), "L2 bandwidth: 64% of the peak rate.");
 }
 
+Test(report_tables, a_long_queue_is_the_limit_though_the_mean_load_is_low)
+{
+    assert_contains(finding_after("dram_busy_cycles = 0, load_dram_queue_cycles = 300 * load_requests"),
+                    "DRAM bandwidth: 50% of a request's time is a wait at DRAM");
+}
+
 Test(report_tables, two_resources_that_are_about_as_busy_limit_together)
 {
     assert_contains(finding_after("shared_passes = 5100"), "DRAM bandwidth and shared-memory bandwidth together: 90%");
