@@ -25,6 +25,7 @@ struct kernel_record {
     double clock_mhz;
     double voltage; /* as measured on hardware, or 0 for the model's */
     uint64_t start_cycle, launch_cycles;
+    const char *range;    /* the NVTX ranges around it, or NULL */
     uint64_t position;    /* among the trace's launches, from 1; 0 if that is its kernel_id */
     uint32_t reused_from; /* the kernel whose records stand for its own, or 0 */
 };

@@ -30,6 +30,16 @@ Test(ranges, a_launch_that_was_replayed_alone_keeps_its_range)
     cr_assert_str_eq(paths_after("name,first,last\na,1,1\nb,2,2\n"), "1 b");
 }
 
+Test(ranges, those_of_a_trace_reach_every_launch_and_survive_repricing)
+{
+    const char *kernel = scratch_file(
+        "kernel-1.traceg", text_of("-nvtx range = net/layer\n%s", file_text("tests/cases/clean/kernel-1.traceg")));
+    assert_contains(WARPWATT_OK("run", kernel, "--db", fixture_path(), "--repeat", "200", "--tolerance", "5"),
+                    "report ranges");
+    WARPWATT_OK("power", "--run", "1", "--db", fixture_path());
+    cr_assert_str_eq(sql_text(fixture_path(), "SELECT count(*), min(launches) FROM range_summary"), "4|200");
+}
+
 Test(ranges, listed_ranges_nest_in_any_order_however_the_file_was_saved)
 {
     REPLAY("--label", "x");

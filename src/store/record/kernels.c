@@ -51,6 +51,12 @@ bool record_kernel_start(void *context, const struct kernel_record *record, ww_e
     const struct prices *prices = prices_for(recorder, record, error);
     if (!prices || !record_code(recorder, record, prices, error))
         return false;
+    if (record->range && *record->range &&
+        !record_row(recorder,
+                    ROW(TABLE_kernel_ranges, NULL, INTEGER_FIELD(kernel_id, record->kernel_id),
+                        TEXT_FIELD(path, record->range)),
+                    error))
+        return false;
     if (!array_extend(&recorder->running, recorder->running.count + 1))
         return fail_memory(error);
     if (!recorder->clock.hertz) {
