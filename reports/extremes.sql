@@ -1,9 +1,14 @@
 -- Mean power beside the lowest and highest sample period, with the components and counters of each
+SELECT fail('the run did not keep this launch''s extremes; `run --interval CYCLES` keeps those of every launch')
+FROM ({launches}) k WHERE :kernel NOTNULL
+  AND NOT EXISTS (SELECT 1 FROM kernel_extremes e WHERE (e.run_id, e.kernel_id) = (:run, coalesce(reused_from, k.kernel_id)));
 WITH periods AS MATERIALIZED (
-    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
+    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run
+                   AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
                    AND extreme = 'min' ORDER BY energy_j / seconds, kernel_id LIMIT 1)
     UNION ALL
-    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
+    SELECT * FROM (SELECT * FROM kernel_extremes WHERE run_id = :run
+                   AND kernel_id IN (SELECT coalesce(reused_from, kernel_id) FROM ({launches}))
                    AND extreme = 'max' ORDER BY energy_j / seconds DESC, kernel_id LIMIT 1)
 ),
 sums AS MATERIALIZED (

@@ -180,10 +180,23 @@ static bool write_layout(struct report *report, const char *const queries[MOST_R
     return written;
 }
 
+/* A long run keeps the extremes of only some launches. The others borrow from their kernel's last that has them. */
+static bool choose_lenders(struct report *report, ww_error *error)
+{
+    return script_read(
+        report,
+        "CREATE TEMP TABLE lenders AS WITH kept AS (SELECT kernel_id FROM kernel_extremes WHERE run_id = :run)"
+        " SELECT kernel_id, coalesce(reused_from, kernel_id) AS own_id, iif(reused_from IN kept, reused_from,"
+        "  max(iif(kernel_id IN kept, kernel_id, NULL)) OVER (PARTITION BY code_id ORDER BY kernel_id)) AS lender_id"
+        " FROM kernels WHERE run_id = :run;"
+        "SELECT warn(count(*) || ' launches show the least and most power of an earlier launch of their kernel;"
+        " `run --interval CYCLES` keeps their own') FROM lenders WHERE lender_id <> own_id HAVING count(*)",
+        NULL, NULL, error);
+}
+
 #define EXTREMES(which)                                                                           \
-    "SELECT k.kernel_id, 1, e.cycles, e.seconds, e.* FROM kernels k LEFT JOIN kernel_extremes e " \
-    "ON (e.run_id, e.kernel_id, extreme) = (?1, coalesce(reused_from, k.kernel_id), '" which      \
-    "') WHERE k.run_id = ?1 ORDER BY 1"
+    "SELECT k.kernel_id, 1, e.cycles, e.seconds, e.* FROM lenders k LEFT JOIN kernel_extremes e " \
+    "ON (e.run_id, e.kernel_id, extreme) = (?1, lender_id, '" which "') ORDER BY 1"
 
 bool accelwattch_write_report(struct report *report, ww_error *error)
 {
@@ -191,7 +204,7 @@ bool accelwattch_write_report(struct report *report, ww_error *error)
         "SELECT kernel_id, 1, cycles, seconds, printable(mangled_name), kernels.* "
         "FROM kernels CROSS JOIN codes USING (run_id, code_id) WHERE run_id = ?1 ORDER BY 1",
         EXTREMES("max"), EXTREMES("min")};
-    return write_layout(report, queries, print_report, error);
+    return choose_lenders(report, error) && write_layout(report, queries, print_report, error);
 }
 
 static const char *const each_interval[MOST_READERS] = {

@@ -107,3 +107,12 @@ Test(report_caveats, a_trace_without_times_says_that_its_intervals_widen)
     fixture_change("UPDATE runs SET interval_cycles = 1000");
     assert_contains(TRY_REPORT("accelwattch-power-trace").err, "widen");
 }
+
+Test(report_caveats, a_launch_without_extremes_does_not_get_zeros)
+{
+    fixture_change("UPDATE kernels SET code_id = 1; DELETE FROM kernel_extremes WHERE kernel_id = 2");
+    assert_refused(TRY_REPORT("extremes", "--kernel", "2"), "--interval");
+    const struct outcome log = TRY_REPORT("accelwattch");
+    assert_contains(log.err, "1 launches show the least and most power of an earlier launch");
+    cr_assert_eq(count_of_parts(log.out, "kernel_max_power = 30\n"), 2);
+}

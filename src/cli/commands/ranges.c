@@ -37,7 +37,7 @@ const struct command ranges_command = {
                    "FILE is the JSON that PyTorch's profiler exports, or a CSV file with the columns name, first and "
                    "last, which count the trace's launches from 1.",
     .examples = "warpwatt ranges profile.json\n"
-                "warpwatt ranges layers.csv --run before --run after",
+                "warpwatt ranges layers.csv --run 1 --run 2",
     .options =
         (const struct command_option[]){
             OPTION_DB,
