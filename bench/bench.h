@@ -22,6 +22,7 @@ void bench_peer(const struct settings *settings);
 void bench_commands(const struct settings *settings);
 void bench_sweep(const struct settings *settings);
 void bench_views(const struct settings *settings);
+void bench_trace(const struct settings *settings);
 
 /* A generated trace, as the options of $GENERATE. */
 struct workload {

@@ -4,13 +4,18 @@
 #include <err.h>
 #include <string.h>
 
-static const char usage[] = "usage: bench [--quick] [replay|peer|commands|sweep|views]...";
+static const char usage[] = "usage: bench [--quick] [replay|peer|commands|sweep|views|trace]...";
 
 static const struct part {
     const char *name;
     void (*run)(const struct settings *settings);
-} parts[] = {{"replay", bench_replay}, {"peer", bench_peer},   {"commands", bench_commands},
-             {"sweep", bench_sweep},   {"views", bench_views}, {0}};
+} parts[] = {{"replay", bench_replay},
+             {"peer", bench_peer},
+             {"commands", bench_commands},
+             {"sweep", bench_sweep},
+             {"views", bench_views},
+             {"trace", bench_trace},
+             {0}};
 
 static const struct part *part_named(const char *name)
 {

@@ -15,6 +15,7 @@ install: all $(BUILD)/warpwatt.1 $(BUILD)/warpwatt.bash
 	$(INSTALL) -D -t $(to_prefix)/bin $(BUILD)/warpwatt
 	$(INSTALL) -D -m 644 -t $(to_libdir) $(BUILD)/libwarpwatt.a $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $(to_libdir)/libwarpwatt.so
+	$(INSTALL) -D -m 644 -t $(to_prefix)/lib/warpwatt $(STAND_IN)
 	$(INSTALL) -D -m 644 -t $(to_prefix)/include/warpwatt include/warpwatt/*.h
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|; s|@LIBRARIES@|$(LIBRARIES)|' \
 		packaging/warpwatt.pc.in | $(INSTALL) -D -m 644 /dev/stdin $(to_libdir)/pkgconfig/warpwatt.pc
@@ -27,7 +28,7 @@ install: all $(BUILD)/warpwatt.1 $(BUILD)/warpwatt.bash
 uninstall:
 	rm -f $(addprefix $(to_prefix)/,bin/warpwatt share/man/man1/warpwatt.1 share/bash-completion/completions/warpwatt)
 	rm -f $(addprefix $(to_libdir)/,libwarpwatt.a libwarpwatt.so $(SONAME) pkgconfig/warpwatt.pc)
-	rm -rf $(addprefix $(to_prefix)/,include/warpwatt share/doc/warpwatt share/warpwatt)
+	rm -rf $(addprefix $(to_prefix)/,include/warpwatt lib/warpwatt share/doc/warpwatt share/warpwatt)
 	@$(refresh_loader)
 
 $(BUILD)/warpwatt.1: $(BUILD)/warpwatt

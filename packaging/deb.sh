@@ -8,12 +8,12 @@ root=debian/warpwatt
 
 printf 'warpwatt (%s) unstable; urgency=medium\n\n  * Built from source.\n\n -- %s  %s\n' \
     "$2" 'The warpwatt authors <>' "$(date -R)" > debian/changelog
-strip --strip-unneeded $root/usr/bin/* $root/usr/lib/*/libwarpwatt.so.*
+strip --strip-unneeded $root/usr/bin/* $root/usr/lib/*/libwarpwatt.so.* $root/usr/lib/warpwatt/*.so
 strip --strip-debug $root/usr/lib/*/libwarpwatt.a
 gzip -9n $root/usr/share/man/man1/*
 
 mkdir $root/DEBIAN
 echo 'activate-noawait ldconfig' > $root/DEBIAN/triggers
-dpkg-shlibdeps --warnings=0 $root/usr/bin/* $root/usr/lib/*/libwarpwatt.so.*
+dpkg-shlibdeps --warnings=0 $root/usr/bin/* $root/usr/lib/*/libwarpwatt.so.* $root/usr/lib/warpwatt/*.so
 dpkg-gencontrol -P$root
 dpkg-deb --root-owner-group --build $root "$3"

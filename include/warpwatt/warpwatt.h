@@ -13,5 +13,6 @@
 #include <warpwatt/sweep.h>
 #include <warpwatt/text.h>
 #include <warpwatt/trace.h>
+#include <warpwatt/tracer.h>
 
 #endif

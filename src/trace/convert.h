@@ -11,6 +11,9 @@ typedef bool block_writer(void *context, struct held_block *block, ww_error *err
 /* Gives each block to `write`, and tells the listener how far the job is. */
 bool convert_blocks(struct open_launch *launch, block_writer *write, void *context, ww_error *error);
 
+/* Fails if the path is that of a file which is not a packed trace. */
+bool convert_check_replaceable(const char *path, ww_error *error);
+
 /* Changes a trace's instructions, once all of them have been read. */
 struct code_editor {
     void *context;

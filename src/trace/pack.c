@@ -3,6 +3,7 @@
 
 #include "trace/convert.h"
 #include "trace/packed/packer.h"
+#include <sys/stat.h>
 
 static bool write_block(void *encoder, struct held_block *block, ww_error *error)
 {
@@ -27,10 +28,27 @@ static bool write_launches(struct packer *packer, struct trace *trace, ww_error 
     return true;
 }
 
+/* A slip such as `pack kernel-1.traceg -o kernel-1.traceg` must not cost anyone a file. */
+bool convert_check_replaceable(const char *path, ww_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return true;
+    char magic[PACKED_MAGIC_BYTES] = "";
+    struct span file = span_of_path(path);
+    if (!span_open(&file, &file, error))
+        return false;
+    const bool is_packed =
+        span_read(&file, 0, magic, sizeof magic, error) && packed_format.recognises(magic, sizeof magic);
+    span_close(&file);
+    return is_packed ||
+           fail_at(error, path, 0, "this file exists and is not a packed trace; choose another name, or remove it");
+}
+
 bool convert_pack(const char *trace_path, const char *packed_path, const struct code_editor *editor,
                   struct trace_options options, ww_error *error)
 {
-    if (!packer_check_replaceable(packed_path, error))
+    if (!convert_check_replaceable(packed_path, error))
         return false;
     struct trace *trace = convert_open(trace_path, options, error);
     ww_file *file = trace ? ww_file_create(packed_path, error) : NULL;

@@ -2,24 +2,6 @@
 #include "trace/packed/packer.h"
 
 #include "trace/packed/instructions.h"
-#include <sys/stat.h>
-
-/* A slip such as `pack kernel-1.traceg -o kernel-1.traceg` must not cost anyone a file. */
-bool packer_check_replaceable(const char *path, ww_error *error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
-        return true;
-    char magic[PACKED_MAGIC_BYTES] = "";
-    struct span file = span_of_path(path);
-    if (!span_open(&file, &file, error))
-        return false;
-    const bool is_packed =
-        span_read(&file, 0, magic, sizeof magic, error) && packed_format.recognises(magic, sizeof magic);
-    span_close(&file);
-    return is_packed ||
-           fail_at(error, path, 0, "this file exists and is not a packed trace; choose another name, or remove it");
-}
 
 /* Entries wait on disk, since there may be a million. */
 static bool add_to_entry(struct packer *packer, const byte_array *text, ww_error *error)

@@ -19,9 +19,6 @@ struct packer {
     ARRAY(struct packed_lengths) launches;
 };
 
-/* Fails if the path is that of a file which is not a packed trace. */
-bool packer_check_replaceable(const char *path, ww_error *error);
-
 /* The launch lasts until it has ended. */
 bool packer_begin_launch(struct packer *packer, const struct launch *launch, const byte_array *header, ww_error *error);
 bool packer_end_launch(struct packer *packer, ww_error *error);
