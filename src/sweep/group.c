@@ -3,6 +3,7 @@
 
 #include "run/power_limit.h"
 #include "run/run.h"
+#include "run/spread.h"
 #include "store/database.h"
 #include "store/playback.h"
 #include <string.h>
@@ -165,6 +166,9 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
     caveats_add_all(&fan->caveats, &point->base->caveats);
     struct run_ending ending = run_ending_of(&bench->sweep->run, &result, &fan->caveats);
     ending.trace_identity = trace->identity;
+    if (!result.partial &&
+        !spread_measure(bench->open_trace, &fan->members->model, options, &ending.spread_percent, error))
+        return false;
     return recorders_finish(fan->recorders, fan->count, &ending, error);
 }
 

@@ -34,6 +34,7 @@ static bool chip_create(struct chip *chip, ww_error *error)
     memory_move_pages(chip->memory, conditions_draw(model, CHANCE_PAGES, 0, MOST_MOVED_PAGES));
     chip->sms_per_port = memory_sms_per_port(chip->memory);
     chip->port_count = (uint32_t)divide_up(model->gpu_sms, chip->sms_per_port);
+    chip->first_port = conditions_draw(model, CHANCE_FIRST_PORT, 0, chip->port_count);
     chip->channel_count = memory_partition_count(chip->memory);
     chip->free_sms = model->gpu_sms;
 
@@ -98,13 +99,12 @@ static void set_clock(struct chip *chip)
 }
 
 /* Refresh is timed from the first block, so that what a kernel meets does not depend on how long its launch took. */
-static void draw_chances(struct chip *chip, const struct kernel *kernel)
+static void time_refresh(struct chip *chip, const struct kernel *kernel)
 {
     enum { PHASES = 1 << 16 };
     const uint32_t position = (uint32_t)kernel->queued.position;
     const double lead = (double)conditions_draw(chip->model, CHANCE_REFRESH, position, PHASES) / PHASES;
     memory_time_refresh(chip->memory, kernel->first_block_cycle, lead);
-    chip->first_port = conditions_draw(chip->model, CHANCE_FIRST_PORT, position, chip->port_count);
 }
 
 static bool start_kernel(struct chip *chip, const struct queued_launch *queued, ww_error *error)
@@ -152,7 +152,7 @@ static bool start_kernel(struct chip *chip, const struct queued_launch *queued, 
     kernel->first_block_cycle = kernel->last_activity = chip->cycle + kernel->record.launch_cycles;
     kernel->has_ended = kernel->is_partial = false;
     if (chip->running_count == 1)
-        draw_chances(chip, kernel);
+        time_refresh(chip, kernel);
     if (!sampling_begin_kernel(chip, kernel))
         return fail_memory(error);
     return dispatch_begin_kernel(chip, kernel, error) &&

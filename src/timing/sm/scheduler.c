@@ -9,16 +9,18 @@ struct policy_rules {
     uint32_t group_warps;
     bool takes_turns;
     int32_t age_sign;
+    bool ranks_blocks;
 };
 
 bool scheduling_policy_create(struct scheduling_policy *policy, const struct ww_model *model, struct arena *arena)
 {
     /* In the order of the choices of sm.scheduler. */
     const struct policy_rules all_rules[] = {
-        {.group_warps = MOST_SCHEDULER_WARPS, .takes_turns = true},      /* round-robin */
-        {.group_warps = 1, .age_sign = -1},                              /* greedy-oldest */
-        {.group_warps = 1, .age_sign = 1},                               /* greedy-youngest */
-        {.group_warps = model->sm_two_level_warps, .takes_turns = true}, /* two-level */
+        {.group_warps = MOST_SCHEDULER_WARPS, .takes_turns = true},                    /* round-robin */
+        {.group_warps = 1, .age_sign = -1},                                            /* greedy-oldest */
+        {.group_warps = 1, .age_sign = 1},                                             /* greedy-youngest */
+        {.group_warps = model->sm_two_level_warps, .takes_turns = true},               /* two-level */
+        {.group_warps = 1, .takes_turns = true, .age_sign = -1, .ranks_blocks = true}, /* greedy-oldest-block */
     };
     const struct model_module *module = module_of_choice(model, model->sm_scheduler);
     const bool is_greedy = module && module->declared->scheduler.is_greedy;
@@ -27,12 +29,13 @@ bool scheduling_policy_create(struct scheduling_policy *policy, const struct ww_
     const uint32_t vector_count = (uint32_t)divide_up(divide_up(model->sm_warps, model->sm_schedulers), VECTOR_LANES);
     const uint32_t lanes = vector_count * VECTOR_LANES;
     int32_t *penalties = arena_allocate(arena, (size_t)(lanes + 1) * lanes, sizeof *penalties);
-    *policy = (struct scheduling_policy){vector_count, rules.age_sign, penalties};
+    *policy = (struct scheduling_policy){vector_count, rules.age_sign, rules.ranks_blocks, penalties};
+    const int32_t had_its_turn = rules.ranks_blocks ? PICK_HAD_ITS_TURN_IN_BLOCK : PICK_HAD_ITS_TURN;
 
     for (uint32_t last = 0; penalties && last < lanes; last++)
         for (uint32_t lane = 0; lane < lanes; lane++)
             penalties[last * lanes + lane] =
-                (lane == last ? PICK_FAR : 0) | (rules.takes_turns && lane <= last ? PICK_HAD_ITS_TURN : 0) |
+                (lane == last ? PICK_FAR : 0) | (rules.takes_turns && lane <= last ? had_its_turn : 0) |
                 (lane / rules.group_warps != last / rules.group_warps ? PICK_OTHER_GROUP : 0);
     return penalties;
 }
@@ -52,6 +55,7 @@ void scheduler_reset(struct scheduler *scheduler, const struct scheduling_policy
     scheduler->all_penalties = policy->penalties;
     forget_last_issue(scheduler, policy);
     scheduler->occupied = 0;
+    scheduler->rank_count = 0;
     for (uint32_t lane = 0; lane < policy->vector_count * VECTOR_LANES; lane++) {
         scheduler->vectors[lane / VECTOR_LANES].ready[lane % VECTOR_LANES] = PICK_FAR;
         *order_of(scheduler, lane) = (int32_t)lane;
@@ -78,22 +82,35 @@ ALWAYS_INLINE void shift_ranks(const struct scheduler *scheduler, uint32_t vecto
     }
 }
 
-VECTORIZED void scheduler_add(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane)
+static int32_t rank_step(const struct scheduling_policy *policy)
 {
-    if (policy->age_sign > 0)
-        shift_ranks(scheduler, policy->vector_count, 0, 1 << PICK_RANK_SHIFT);
-    const uint32_t rank = policy->age_sign < 0 ? count_bits(scheduler->occupied) : 0;
-    *order_of(scheduler, lane) = (int32_t)(rank << PICK_RANK_SHIFT | lane);
+    return 1 << (PICK_RANK_SHIFT + policy->ranks_blocks);
+}
+
+VECTORIZED void scheduler_add(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane,
+                              uint64_t block_lanes)
+{
+    const uint64_t peers = policy->ranks_blocks ? block_lanes & scheduler->occupied : 0;
+    int32_t rank = 0;
+    if (peers)
+        rank = *order_of(scheduler, lowest_bit(peers));
+    else if (policy->age_sign > 0)
+        shift_ranks(scheduler, policy->vector_count, 0, rank_step(policy));
+    else if (policy->age_sign < 0)
+        rank = scheduler->rank_count++ * rank_step(policy);
+    *order_of(scheduler, lane) = (rank & RANK_MASK) | (int32_t)lane;
     scheduler->occupied |= UINT64_C(1) << lane;
 }
 
-VECTORIZED void scheduler_remove(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane)
+VECTORIZED void scheduler_remove(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane,
+                                 uint64_t block_lanes)
 {
-    if (policy->age_sign) {
-        shift_ranks(scheduler, policy->vector_count, *order_of(scheduler, lane) & RANK_MASK, -(1 << PICK_RANK_SHIFT));
-        forget_last_issue(scheduler, policy); /* the lane's next warp inherits no favour */
-    }
     scheduler->occupied &= ~(UINT64_C(1) << lane);
+    if (!policy->age_sign || (policy->ranks_blocks && block_lanes & scheduler->occupied))
+        return;
+    shift_ranks(scheduler, policy->vector_count, *order_of(scheduler, lane) & RANK_MASK, -rank_step(policy));
+    scheduler->rank_count -= policy->age_sign < 0;
+    forget_last_issue(scheduler, policy); /* the lane's next warp inherits no favour */
 }
 
 VECTORIZED void scheduler_hold_pipe(const struct scheduler *scheduler, const struct scheduling_policy *policy,

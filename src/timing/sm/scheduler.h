@@ -14,6 +14,7 @@ enum { VECTOR_LANES = 16, MOST_SCHEDULER_WARPS = 64 };
  * reasons; its rank; and its lane. Cycles count from an epoch that moves, so that 32 bits hold it. */
 enum {
     PICK_RANK_SHIFT = 6,
+    PICK_HAD_ITS_TURN_IN_BLOCK = 1 << PICK_RANK_SHIFT, /* where blocks are ranked, ranks are even */
     PICK_HAD_ITS_TURN = 1 << 12,
     PICK_OTHER_GROUP = 1 << 13,
     PICK_CYCLE_SHIFT = 14,
@@ -24,7 +25,8 @@ enum {
 /* Warps of the group that issued last go first; among them, those whose turn it is; among those, the lowest rank. */
 struct scheduling_policy {
     uint32_t vector_count;
-    int32_t age_sign; /* ranks rise with age, fall with it, or ignore it */
+    int32_t age_sign;  /* ranks rise with age, fall with it, or ignore it */
+    bool ranks_blocks; /* the warps of a block share a rank, and turns are taken only within it */
     /* A row of what each lane's key gains, for each lane that may have issued last and then for none. That lane's own
      * also holds PICK_FAR. */
     const int32_t *penalties;
@@ -41,14 +43,19 @@ struct scheduler {
     const int32_t *all_penalties; /* its policy's */
     const int32_t *penalties;     /* the row that holds now */
     uint64_t occupied;            /* a mask of lanes */
+    int32_t rank_count;           /* in use, where the oldest has the lowest */
 };
 
 /* False if memory runs out. */
 bool scheduling_policy_create(struct scheduling_policy *policy, const struct ww_model *model, struct arena *arena);
 
 void scheduler_reset(struct scheduler *scheduler, const struct scheduling_policy *policy);
-void scheduler_add(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane);
-void scheduler_remove(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane);
+
+/* `block_lanes` is a mask: those of the warp's block. */
+void scheduler_add(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane,
+                   uint64_t block_lanes);
+void scheduler_remove(struct scheduler *scheduler, const struct scheduling_policy *policy, uint32_t lane,
+                      uint64_t block_lanes);
 
 /* Gives a lane its rank, which no other has. A throttled lane is never picked. Returns whether it was throttled. */
 bool scheduler_rank(const struct scheduler *scheduler, uint32_t lane, uint32_t rank, bool is_throttled);

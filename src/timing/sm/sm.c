@@ -202,7 +202,7 @@ bool sm_next_stretch(struct sm *sm, struct warp *warp)
 void sm_end_warp(struct sm *sm, struct warp *warp, uint64_t cycle)
 {
     struct resident_block *block = warp->sync.block;
-    scheduler_remove(&sm->subcores[warp->subcore].scheduler, sm->policy, warp->lane);
+    scheduler_remove(&sm->subcores[warp->subcore].scheduler, sm->policy, warp->lane, block->lanes[warp->subcore]);
     sm->resident_warps--;
     sm->counters.resident_warp_cycles += cycle;
     block->end_cycle = max_u64(block->end_cycle, cycle);
@@ -246,7 +246,7 @@ static void start_warp(struct sm *sm, struct warp *warp, uint64_t block_cycle)
         subcore->next_cycle = max_u64(subcore->next_cycle, block_cycle); /* it was idle until now */
     /* The slots that its first issue ends were lost to whatever its scheduler was waiting for. */
     warp->board[SLOT_FRONT] = stamp_of(warp->next_cycle, scheduler_stall_cause(sm, warp->subcore), 0);
-    scheduler_add(&sm->subcores[warp->subcore].scheduler, sm->policy, warp->lane);
+    scheduler_add(&subcore->scheduler, sm->policy, warp->lane, warp->sync.block->lanes[warp->subcore]);
     if (sm_has_scheduler_module(sm))
         module_start_warp(sm, warp);
     warp->sync.block->live_warps++;

@@ -55,3 +55,11 @@ Test(scheduler, a_sub_core_holds_up_to_64_warps)
     for (uint32_t cycle = 0; cycle < 128; cycle++)
         cr_assert(run->issues.items[cycle].cycle == cycle && run->issues.items[cycle].warp_slot == cycle % 64);
 }
+
+Test(scheduler, the_oldest_blocks_warps_take_turns_before_any_of_a_younger_one)
+{
+    /* The pipe takes an instruction every other cycle, and a warp is ready again after four. */
+    const char *script = "block; 3x warp; R1 = IADD3; R1 = IADD3 R1; block; warp; R1 = IADD3; R1 = IADD3 R1";
+    expect_issues(script, "int.lanes=16 sm.scheduler=greedy-oldest-block", "0 6 | 2 8 | 4 10 | 12 16");
+    expect_issues(script, "int.lanes=16 sm.scheduler=greedy-oldest", "0 4 | 2 6 | 8 12 | 10 14");
+}
