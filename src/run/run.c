@@ -66,6 +66,7 @@ bool run_choose_model(struct ww_model *model, const struct trace_summary *summar
 struct trace_options run_trace_options(const ww_run_options *options, uint32_t threads, const ww_listener *listener)
 {
     return (struct trace_options){.read_ahead = threads > 1,
+                                  .threads = threads,
                                   .may_be_cut = options->keep_whole_kernels,
                                   .is_selective = options->kernels,
                                   .listener = listener};

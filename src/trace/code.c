@@ -92,6 +92,19 @@ bool codes_add_instruction(struct codes *codes, struct code *code, const struct 
     return true;
 }
 
+bool codes_find_instruction(const struct codes *codes, const struct code *code, const struct instruction *instruction,
+                            uint32_t *index)
+{
+    struct instruction kept;
+    normalize(&kept, instruction);
+    const uint32_t opcode = intern_find(&codes->strings, kept.opcode, strlen(kept.opcode));
+    if (opcode == INTERN_NONE || !code->place_count)
+        return false;
+    kept.opcode = codes->strings.keys.items[opcode].bytes;
+    *index = *place_of(code, &kept) - 1;
+    return *index != UINT32_MAX;
+}
+
 void codes_free(struct codes *codes)
 {
     intern_free(&codes->kernels);

@@ -45,6 +45,10 @@ const char *codes_keep(struct codes *codes, const char *text, size_t length);
 bool codes_add_instruction(struct codes *codes, struct code *code, const struct instruction *instruction,
                            uint32_t *index, ww_error *error);
 
+/* False unless the code has its equal. It changes nothing, so threads may call it together. It has no `function`. */
+bool codes_find_instruction(const struct codes *codes, const struct code *code, const struct instruction *instruction,
+                            uint32_t *index);
+
 void codes_free(struct codes *codes);
 
 #endif

@@ -154,7 +154,8 @@ struct trace_summary {
 };
 
 struct trace_options {
-    bool read_ahead; /* read and decompress on a thread of its own */
+    bool read_ahead;  /* read and decompress on a thread of its own */
+    uint32_t threads; /* that the job has; some of them may parse text side by side */
     const ww_listener *listener;
     bool may_be_cut;   /* where a list or tar file breaks off after a kernel, a launch follows that cannot be opened */
     bool is_selective; /* the same, because only some launches are wanted */

@@ -63,6 +63,8 @@ static bool keep_chunk(struct builder *builder, const struct chunk *chunk, ww_er
         warp->end = (uint32_t)builder->block.count;
         return true;
     }
+    if (builder->spills_nothing)
+        return fail(error, "the block does not fit in memory");
     struct spill *spill = &builder->store->spill;
     if (!warp->spilled) {
         if (!(warp->spilled = malloc(sizeof *warp->spilled)))

@@ -53,6 +53,7 @@ struct stretch_counts {
 /* Start with all zero but `store`. */
 struct builder {
     struct block_store *store;
+    bool spills_nothing; /* so a block that does not fit in memory is an error */
     const struct code *code;
     enum pairs pairs;
 

@@ -27,14 +27,15 @@ static uint32_t shelve(struct shelf *shelf, const void *bytes, size_t length, si
 
 const struct step *share_path(struct sharing *sharing, const struct step *steps, uint32_t count)
 {
+    pthread_mutex_lock(&sharing->lock);
     const uint32_t number = shelve(&sharing->paths, steps, count * sizeof *steps, PATH_SHELF_BYTES);
-    return number == INTERN_NONE ? NULL : (const void *)sharing->paths.table.keys.items[number].bytes;
+    const void *copy = number == INTERN_NONE ? NULL : sharing->paths.table.keys.items[number].bytes;
+    pthread_mutex_unlock(&sharing->lock);
+    return copy;
 }
 
-const struct pattern *share_pattern(struct sharing *sharing, const struct pattern *pattern)
+static const struct pattern *shelve_pattern(struct sharing *sharing, const struct pattern *pattern)
 {
-    if (pattern->count > MOST_SHARED_OFFSETS)
-        return pattern;
     const size_t length = pattern->count * sizeof *pattern->offsets;
     const uint32_t number = shelve(&sharing->patterns, pattern->offsets, length, PATTERN_SHELF_BYTES);
     if (number == INTERN_NONE || !array_extend(&sharing->pattern_copies, (size_t)number + 1))
@@ -48,6 +49,16 @@ const struct pattern *share_pattern(struct sharing *sharing, const struct patter
         sharing->pattern_copies.items[number] = copy;
     }
     return sharing->pattern_copies.items[number];
+}
+
+const struct pattern *share_pattern(struct sharing *sharing, const struct pattern *pattern)
+{
+    if (pattern->count > MOST_SHARED_OFFSETS)
+        return pattern;
+    pthread_mutex_lock(&sharing->lock);
+    pattern = shelve_pattern(sharing, pattern);
+    pthread_mutex_unlock(&sharing->lock);
+    return pattern;
 }
 
 void sharing_free(struct sharing *sharing)

@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "trace/trace.h"
+#include <pthread.h>
 
 /* Something is shelved when it is seen for the second time, so that what never repeats takes no room. */
 struct shelf {
@@ -12,8 +13,9 @@ struct shelf {
     uint32_t seen_once[1 << 13]; /* hashes */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed one is empty. Threads may share things at once. */
 struct sharing {
+    pthread_mutex_t lock;
     struct shelf paths, patterns;
     ARRAY(const struct pattern *) pattern_copies;
 };

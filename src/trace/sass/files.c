@@ -1,11 +1,14 @@
 /* A trace as the tracer leaves it: a file for each kernel, and a list of them. */
 #include "trace/sass/files.h"
 
+#include "trace/sass/crew.h"
 #include "trace/sass/folder.h"
 #include "trace/sass/kernel.h"
 #include "trace/sass/list.h"
 #include <limits.h>
 #include <xxhash.h>
+
+enum { LINE_CACHE_BYTES = 12 << 20 };
 
 struct kernel_file {
     struct span span;
@@ -19,7 +22,8 @@ struct files {
     const char *list_path;
     ARRAY(struct kernel_file) kernels;
     struct line_cache cache;
-    ww_error cut; /* why the launch after the last kernel, if there is one, cannot be opened */
+    struct crew *crew; /* may be NULL */
+    ww_error cut;      /* why the launch after the last kernel, if there is one, cannot be opened */
 };
 
 /* Adds to an error in the launch with this number how to keep the launches before it. */
@@ -37,7 +41,7 @@ static bool open_file(struct open_launch *launch, uint32_t number, ww_error *err
     struct kernel_file *file = &files->kernels.items[number];
     if (file->is_missing)
         return fail_at(error, files->list_path, 0, "cannot find %.400s, plain or compressed", file->span.name);
-    return kernel_open(launch, &file->span, file->hash ? NULL : &file->hash, &files->cache, error);
+    return kernel_open(launch, &file->span, file->hash ? NULL : &file->hash, &files->cache, files->crew, error);
 }
 
 static bool open_launch(struct open_launch *launch, uint32_t number, ww_error *error)
@@ -73,6 +77,7 @@ static void close_files(void *state)
 {
     struct files *files = state;
     folder_free(&files->folder);
+    crew_free(files->crew);
     line_cache_free(&files->cache);
     array_free(&files->kernels);
     free(files);
@@ -88,6 +93,8 @@ static struct files *start(struct trace *trace, ww_error *error)
     files->cache.codes = &trace->codes;
     files->cache.sharing = &trace->store.sharing;
     files->cache.keeps_notes = trace->options.keeps_notes;
+    files->cache.most_bytes = LINE_CACHE_BYTES;
+    files->crew = trace->options.keeps_notes ? NULL : crew_create(trace, trace->options.threads);
     trace->reader = &reader;
     return trace->state = files;
 }

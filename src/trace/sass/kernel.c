@@ -1,7 +1,7 @@
 /* One kernel's trace file: its blocks and warps, whether they are grouped or interleaved. */
 #include "trace/sass/kernel.h"
 
-#include "trace/blocks/grouper.h"
+#include "trace/sass/crew.h"
 #include "trace/sass/scanner.h"
 #include "trace/sass/spelling.h"
 #include "trace/sass/tracez.h"
@@ -10,28 +10,17 @@
 /* How many numbers name a line's block and warp: in raw traces, and in grouped ones before version 3. */
 enum { SHORT_PREFIX = 4, CLUSTER_PREFIX = 11 };
 
-struct kernel {
-    struct open_launch *launch;
-    struct builder *builder;
-    struct line_cache *cache;
-    struct input *input;
-    struct speller *speller; /* NULL unless notes are kept */
-
-    bool is_raw, has_instructions;
-    uint32_t prefix_numbers;
-    enum pairs pairs; /* by the latest line that is of a pair's kind */
-    struct block_place place;
-    uint32_t warp;
-    uint64_t blocks_read;
-
-    struct spill spill;
-    struct grouper grouper;
-    struct grouper_pass pass;
-};
-
 static bool fail_here(const struct kernel *kernel, ww_error *error)
 {
     return fail_input(error, kernel->input, "%s", error->message);
+}
+
+static bool return_to_file(struct kernel *kernel, ww_error *error)
+{
+    kernel->goes_on_in_file = false;
+    kernel->file->line_number = kernel->input->line_number;
+    kernel->input = kernel->file;
+    return !kernel->file_error || (*error = *kernel->file_error, false);
 }
 
 /* The next line that is neither blank nor a comment. */
@@ -39,10 +28,23 @@ static bool read_line(struct kernel *kernel, struct line *line, ww_error *error)
 {
     for (input_skip_empty_line(kernel->input); input_read_line(kernel->input, line, error);) {
         const char *at = line->text ? skip_spaces(line->text) : NULL;
-        if (!at || (*at != '\n' && (*at != '#' || scan_text(&at, "#BEGIN_TB") || scan_text(&at, "#END_TB"))))
+        if (UNLIKELY(!at) && kernel->goes_on_in_file) {
+            if (!return_to_file(kernel, error))
+                return false;
+        } else if (!at || (*at != '\n' && (*at != '#' || scan_text(&at, "#BEGIN_TB") || scan_text(&at, "#END_TB")))) {
             return true;
+        }
     }
     return false;
+}
+
+const char *kernel_peek(struct kernel *kernel)
+{
+    struct line line;
+    ww_error never;
+    if (read_line(kernel, &line, &never) && line.text)
+        input_unread_line(kernel->input, line);
+    return kernel->input->next;
 }
 
 /* The header does not tell how many numbers start each line, so the first instruction does. */
@@ -262,9 +264,10 @@ static bool read_place(struct kernel *kernel, const char **at, ww_error *error)
            fail_here(kernel, error);
 }
 
-static bool read_grouped_block(struct kernel *kernel, struct held_block **block, ww_error *error)
+bool kernel_read_block(struct kernel *kernel, struct held_block **block, ww_error *error)
 {
     struct line line;
+    *block = NULL;
     if (!read_line(kernel, &line, error))
         return false;
     const char *at = line.text;
@@ -317,7 +320,7 @@ bool kernel_next_block(struct open_launch *launch, struct held_block **block, ww
     *block = NULL;
     line_cache_use(kernel->cache, launch->code, launch->dialect);
     if (!kernel->is_raw)
-        return read_grouped_block(kernel, block, error);
+        return (kernel->crew ? crew_next_block : kernel_read_block)(kernel, block, error);
     return (kernel->pass.grouper || group_raw_lines(kernel, error)) &&
            grouper_next_block(&kernel->pass, kernel->builder, launch->code, launch_warp_count(&launch->launch),
                               kernel->pairs, block, error);
@@ -330,7 +333,7 @@ static bool find_form(struct kernel *kernel, const struct span *file, ww_error *
     if (is_tracez) {
         const uint64_t header_lines = kernel->input->line_number;
         input_close(kernel->input);
-        if (!(kernel->input = tracez_open(file, error)))
+        if (!(kernel->input = kernel->file = tracez_open(file, error)))
             return false;
         kernel->input->line_number = header_lines;
     }
@@ -345,7 +348,7 @@ static bool find_form(struct kernel *kernel, const struct span *file, ww_error *
 }
 
 bool kernel_open(struct open_launch *launch, const struct span *file, uint64_t *hash, struct line_cache *cache,
-                 ww_error *error)
+                 struct crew *crew, ww_error *error)
 {
     struct trace *trace = launch->trace;
     struct kernel *kernel = launch->state = calloc(1, sizeof *kernel);
@@ -354,11 +357,13 @@ bool kernel_open(struct open_launch *launch, const struct span *file, uint64_t *
     kernel->launch = launch;
     kernel->builder = &trace->builder;
     kernel->cache = cache;
+    kernel->crew = crew;
     kernel->spill.abandoned = &trace->abandoned;
     kernel->grouper.spill = &kernel->spill;
     launch->launch.file = file->name;
 
-    if (!(kernel->input = input_open_span(file, hash, error)) || !header_read(launch, kernel->input, error))
+    if (!(kernel->input = kernel->file = input_open_span(file, hash, error)) ||
+        !header_read(launch, kernel->input, error))
         return false;
     if (!launch->header.count && kernel->input->next == kernel->input->end)
         return fail_at(error, file->name, 0, "the file is empty: nothing was traced");
@@ -372,7 +377,8 @@ bool kernel_open(struct open_launch *launch, const struct span *file, uint64_t *
 void kernel_close(void *state)
 {
     struct kernel *kernel = state;
-    input_close(kernel->input);
+    input_close(kernel->file);
+    shift_free(kernel->shift);
     speller_free(kernel->speller);
     grouper_end_pass(&kernel->pass);
     grouper_free(&kernel->grouper);

@@ -4,8 +4,7 @@
 #include "trace/sass/scanner.h"
 #include "trace/sass/stencil.h"
 
-/* A full cache starts again. */
-enum { CACHE_BYTES = 12 << 20, BYTES_PER_LINE = 160, MOST_KNOWN_LINE_BYTES = 1024 };
+enum { BYTES_PER_LINE = 160, MOST_KNOWN_LINE_BYTES = 1024 };
 
 /* Once an access has had new addresses this often in a row, only one in so many is looked for among the shared ones. */
 enum { SHARING_PATIENCE = 16 };
@@ -179,7 +178,7 @@ static size_t stencil_bytes(size_t length)
 /* A line for the key, which is new, with the first `length` bytes of that as its stencil. NULL without memory. */
 static struct known_line *add_line(struct line_cache *cache, size_t length, size_t tail_length)
 {
-    if (cache->bytes > CACHE_BYTES)
+    if (cache->bytes > cache->most_bytes)
         clear(cache);
     struct known_line *known = arena_allocate(&cache->arena, 1, sizeof *known + stencil_bytes(length) + tail_length);
     if (!known || !array_reserve(&cache->lines, cache->lines.count + 1) ||
@@ -270,8 +269,13 @@ static bool read_scattered(struct line_cache *cache, const char *text, const cha
 static bool parse(struct line_cache *cache, const char *text, struct execution *execution, ww_error *error)
 {
     const struct parsed_line *parsed = &cache->parsed;
-    if (!line_parse(&cache->parsed, text, may_list_idle_lanes(cache->dialect), error) ||
-        !codes_add_instruction(cache->codes, cache->code, &parsed->instruction, &execution->step.instruction, error))
+    if (!line_parse(&cache->parsed, text, may_list_idle_lanes(cache->dialect), error))
+        return false;
+    uint32_t *index = &execution->step.instruction;
+    if (cache->adds_no_instruction
+            ? !codes_find_instruction(cache->codes, cache->code, &parsed->instruction, index) &&
+                  !fail(error, "the instruction is new")
+            : !codes_add_instruction(cache->codes, cache->code, &parsed->instruction, index, error))
         return false;
     execution->step.mask = parsed->mask;
     execution->operand_count = parsed->operand_count;

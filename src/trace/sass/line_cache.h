@@ -30,11 +30,13 @@ struct known_line {
     _Alignas(16) char stencil[];
 };
 
-/* Start with all zero but the first three. One serves all of a trace's launches. */
+/* Start with all zero but the first five. One serves all of a trace's launches. */
 struct line_cache {
     struct codes *codes;
     struct sharing *sharing;
-    bool keeps_notes; /* so a line is expected only once it has been approved */
+    bool keeps_notes;         /* so a line is expected only once it has been approved */
+    bool adds_no_instruction; /* so a new one is an error */
+    size_t most_bytes;        /* a full cache starts again */
     struct code *code;
     struct dialect dialect;
 
