@@ -176,7 +176,8 @@ static bool connect_unless_busy(ww_results *results, ww_error *error)
 {
     results->is_opening = results->access != WW_READ;
     const bool connected = connect_to_file(results, error) || (results->is_opening && results->was_busy);
-    results->is_opening = results->has_faulted = false;
+    results->is_opening = false;
+    results->has_faulted = false;
     return connected;
 }
 

@@ -197,9 +197,10 @@ static bool reprice(struct workbench *bench, const struct group *group, struct f
 
 static bool store_together(struct workbench *bench, const struct group *group, bool *must_part, ww_error *error)
 {
-    struct fan fan = {.members = calloc(group->count, sizeof *fan.members),
-                      .recorders = calloc(group->count, sizeof *fan.recorders)};
+    struct fan fan = {0};
     caveats_init(&fan.caveats, bench->listener);
+    fan.members = calloc(group->count, sizeof *fan.members);
+    fan.recorders = calloc(group->count, sizeof *fan.recorders);
     bool stored = (fan.members && fan.recorders) || fail_memory(error);
     for (; stored && fan.count < group->count; fan.count++) {
         fan.recorders[fan.count] = open_member(bench, &group->points[fan.count], &fan.members[fan.count], error);
