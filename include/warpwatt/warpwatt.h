@@ -5,6 +5,7 @@
 #include <warpwatt/advise.h>
 #include <warpwatt/common.h>
 #include <warpwatt/correlate.h>
+#include <warpwatt/fit.h>
 #include <warpwatt/model.h>
 #include <warpwatt/power.h>
 #include <warpwatt/report.h>

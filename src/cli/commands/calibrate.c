@@ -1,5 +1,6 @@
 /* warpwatt calibrate */
 #include "cli/counters_model.h"
+#include "cli/fit.h"
 #include <math.h>
 #include <string.h>
 #include <warpwatt/power.h>
@@ -89,6 +90,8 @@ static bool report(struct call *call, const ww_calibration *calibration, ww_erro
 
 static bool calibrate(struct call *call, ww_error *error)
 {
+    if (option_given(call, "fit"))
+        return call_fit(call, error);
     const double pull = option_real(call, "pull", 1e-6, 1e6, 0);
     const struct words kept = option_values(call, "keep");
     ww_model *model = option_model(call, error);
@@ -109,7 +112,7 @@ static bool calibrate(struct call *call, ww_error *error)
 
 const struct command calibrate_command = {
     .name = "calibrate",
-    .summary = "Fit energies to measured watts",
+    .summary = "Fit energies to measured watts, or a model to measured cycles",
     .operands = "MEASUREMENTS.csv",
     .least_operands = 1,
     .most_operands = 1,
@@ -118,12 +121,17 @@ const struct command calibrate_command = {
         "label of a stored run, with an optional 'kernel', a number or part of a name; or the columns that "
         "'power --counters' takes. Rows that agree in an optional column 'program' are left out of the fit together.\n"
         "No energy goes below zero, and each is pulled toward its starting value, so that a few measurements do no "
-        "harm. Judge the result by its error on the measurements that were left out.",
+        "harm. Judge the result by its error on the measurements that were left out.\n"
+        "With --fit, it fits keys of --model to the column 'cycles' instead. Each row then names a 'trace', and "
+        "perhaps "
+        "its 'kernels', the 'settings' under which it was measured, and its 'program'.",
     .examples = "warpwatt calibrate watts.csv -o my-board.csv\n"
-                "warpwatt calibrate counters-and-watts.csv --model a100 -o my-a100.csv",
+                "warpwatt calibrate counters-and-watts.csv --model a100 -o my-a100.csv\n"
+                "warpwatt calibrate cycles.csv --model a100 --fit launch.latency_cycles -o my-a100.ini",
     .options =
         (const struct command_option[]){
-            {.name = "output", .letter = 'o', .value = "FILE", .help = "Write the fitted energies here"},
+            {.name = "output", .letter = 'o', .value = "FILE", .help = "Write the fitted energies or model here"},
+            {.name = "fit", .value = "SECTION.KEY", .repeats = true, .help = "Fit this key of the model to cycles"},
             {.name = "energies",
              .value = "ENERGIES",
              .help = "Start from these (default: the first run's, or the model's)"},
@@ -132,6 +140,8 @@ const struct command calibrate_command = {
             OPTION_DB,
             OPTION_COUNTERS_MODEL,
             OPTION_SET,
+            OPTION_PLUGIN,
+            OPTION_THREADS,
             {.name = "format", .value = "table|csv|json", .help = "The form of the printed rows (default: table)"},
             {0},
         },
