@@ -15,10 +15,23 @@
 #define WW_API __attribute__((visibility("default")))
 #endif
 
+/* The version of the library that is running, which may not be that of this header. */
+WW_API const char *ww_version(void);
+
+typedef enum ww_error_code {
+    WW_OK,
+    WW_ERROR_INPUT,    /* a file, an option or a request is wrong */
+    WW_ERROR_SYSTEM,   /* a file could not be opened, read or written */
+    WW_ERROR_MEMORY,   /* memory ran out */
+    WW_ERROR_DATABASE, /* the database is locked, full or damaged, or refused some SQL */
+    WW_ERROR_STOPPED,  /* the listener asked to stop */
+} ww_error_code;
+
 /* A function that can fail takes one of these last. It returns false or NULL and leaves the cause here, as
  * "FILE:LINE: cause" where a file is at fault. */
 typedef struct ww_error {
     char message[1024];
+    ww_error_code code;
 } ww_error;
 
 /* How a long job talks to its caller. The listener, and each of its functions, may be NULL. */

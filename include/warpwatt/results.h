@@ -39,6 +39,27 @@ WW_API bool ww_results_counter(ww_results *results, int64_t run_id, int64_t kern
 /* Prints the rows of one or more SQL statements. They may make temporary tables, and can change nothing else. */
 WW_API bool ww_results_query(ww_results *results, const char *sql, const ww_output *output, ww_error *error);
 
+/* The rows of one such statement, for a program to read. Close a cursor before its results. */
+typedef struct ww_cursor ww_cursor;
+
+/* One column of the current row. Its texts last until the next row. */
+typedef struct ww_value {
+    const char *column; /* its name; NULL if there is no such column */
+    bool is_null;
+    int64_t integer; /* the value as each kind of number */
+    double real;
+    const char *text; /* NULL unless the value is text */
+} ww_value;
+
+WW_API ww_cursor *ww_cursor_open(ww_results *results, const char *sql, ww_error *error);
+
+/* Moves to the first or next row. After the last it is false, with the code WW_OK. */
+WW_API bool ww_cursor_next(ww_cursor *cursor, ww_error *error);
+
+WW_API size_t ww_cursor_columns(const ww_cursor *cursor);
+WW_API ww_value ww_cursor_value(const ww_cursor *cursor, size_t column);
+WW_API void ww_cursor_close(ww_cursor *cursor);
+
 /* From now on the listener hears warnings, such as that another program keeps a writer waiting. That wait has no
  * limit. Like a query, it ends with an error when the listener's `progress` returns false. */
 WW_API void ww_results_listen(ww_results *results, const ww_listener *listener);

@@ -100,7 +100,7 @@ static bool run_replays(struct adviser *adviser, size_t first, ww_error *error)
     adviser->first_replay = first;
     pool_run(adviser->pool, (uint32_t)(plan->replays.count - first), run_replay, adviser);
     if (adviser->is_stopping)
-        return fail(error, "stopped before every change was tried; the run is stored, without advice");
+        return fail_stopped(error, "stopped before every change was tried; the run is stored, without advice");
     for (size_t place = first; place < plan->replays.count; place++) {
         const struct trial_replay *replay = &plan->replays.items[place];
         if (replay->has_failed && place < FIRST_TRIAL_REPLAY)

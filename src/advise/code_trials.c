@@ -158,7 +158,7 @@ static bool try_places(struct search *search, enum change_kind kind)
 static uint32_t blocks_that_fit(const struct ww_model *model, const struct launch *launch)
 {
     struct kernel_record record;
-    return occupancy_of(model, launch, 0, &record, &(ww_error){""}) ? record.blocks_per_sm : 0;
+    return occupancy_of(model, launch, 0, &record, &(ww_error){0}) ? record.blocks_per_sm : 0;
 }
 
 /* The least cut in registers, or in shared memory, that lets an SM hold one more block. */

@@ -6,10 +6,15 @@
 #include <stdarg.h>
 #include <string.h>
 
-void error_set(ww_error *error, const char *file, uint64_t line, const char *format, ...)
+const char *ww_version(void)
+{
+    return WW_VERSION;
+}
+
+void error_describe(ww_error *error, const char *file, uint64_t line, const char *format, ...)
 {
     const int cause = errno;
-    ww_error made = {""}; /* a copy, so that the old message may be an argument */
+    ww_error made = {0}; /* a copy, so that the old message may be an argument */
     if (file && line)
         snprintf(made.message, sizeof made.message, "%.700s:%" PRIu64 ": ", file, line);
     else if (file)
@@ -21,7 +26,7 @@ void error_set(ww_error *error, const char *file, uint64_t line, const char *for
     errno = cause;
     vsnprintf(made.message + used, sizeof made.message - used, format, arguments);
     va_end(arguments);
-    *error = made;
+    memcpy(error->message, made.message, sizeof made.message);
 }
 
 void notify_warning(const ww_listener *listener, const char *format, ...)

@@ -30,7 +30,7 @@ static bool finish_output(struct call *call, bool succeeded, ww_error *error)
 
 static int run_command_line(int argc, char **argv)
 {
-    ww_error error = {""};
+    ww_error error = {0};
     struct call call = call_parse(command_named(argv[0]), argc, argv);
     const bool succeeded = finish_output(&call, call.command->run(&call, &error), &error);
     call_free(&call);
@@ -55,7 +55,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
-        puts("warpwatt " WW_VERSION);
+        printf("warpwatt %s\n", ww_version());
         return EXIT_SUCCESS;
     }
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)

@@ -2,7 +2,10 @@
 #ifndef COUNTERS_MACHINE_H
 #define COUNTERS_MACHINE_H
 
-enum machine { MACHINE_NVIDIA, MACHINE_VORTEX, MACHINE_PULP, MACHINE_COUNT };
+#define MACHINES(X) X(MACHINE_NVIDIA, "nvidia") X(MACHINE_VORTEX, "vortex") X(MACHINE_PULP, "pulp")
+#define MACHINE_CONSTANT(constant, word) constant,
+
+enum machine { MACHINES(MACHINE_CONSTANT) MACHINE_COUNT };
 
 /* Sets of machines, for the tables of counters and parameters. */
 enum {

@@ -268,7 +268,7 @@ bool profile_read(struct profile *profile, const char *path, ww_error *error)
 bool profile_recognizes(const char *text)
 {
     struct table table;
-    if (!parse_table(&table, "", text, &(ww_error){""}))
+    if (!parse_table(&table, "", text, &(ww_error){0}))
         return false;
     const bool recognized = either_column(&table, "Kernel Name", "Device") != TABLE_NO_COLUMN &&
                             table_column(&table, "Benchmark") == TABLE_NO_COLUMN;

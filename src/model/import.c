@@ -212,7 +212,7 @@ bool model_import(struct ww_model *model, const struct config_file *files, size_
     for (size_t i = 0; i < COUNT_OF(steps) && !importer.failed; i++)
         steps[i](&importer);
     const bool imported =
-        !importer.failed && (model_check(model, error) || fail_at(error, files->path, 0, "%s", error->message));
+        !importer.failed && (model_check(model, error) || fail_again_at(error, files->path, 0, "%s", error->message));
     if (imported)
         import_report_unread(&importer, listener);
     accelsim_options_free(&importer.options);

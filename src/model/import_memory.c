@@ -148,7 +148,7 @@ static void check_topology(struct importer *in)
     const char *name = basename(import_text(in, "inter_config_file", NULL));
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.*s%s", (int)(basename(in->path) - in->path), in->path, name);
-    char *text = text_read(path, 1, &(ww_error){""});
+    char *text = text_read(path, 1, &(ww_error){0});
     if (!text && fnmatch("config_*_islip.icnt", name, 0) != 0)
         import_lacks(in, "the network of -inter_config_file, which was not found");
     for (struct text_lines lines = text_lines(text ? text : ""); text_next_line(&lines);) {

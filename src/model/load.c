@@ -90,7 +90,7 @@ static bool open_source(struct source *source, const char *name_or_path, char **
 
 static bool fail_on_entry(const struct source *source, const struct ini_entry *entry, ww_error *error)
 {
-    return fail_at(error, source->path, entry->line, "%s", error->message);
+    return fail_again_at(error, source->path, entry->line, "%s", error->message);
 }
 
 static bool apply_parent(struct ww_model *model, const struct source *child, const struct ini_entry *entry,
@@ -212,7 +212,7 @@ static bool load_and_check(struct ww_model *model, struct source *source, ww_plu
     for (size_t i = 0; i < PARAMETER_COUNT; i++)
         if (source->lines[i] > line && strstr(error->message, parameter_table[i].name))
             line = source->lines[i];
-    return fail_at(error, source->path, line, "%s", error->message);
+    return fail_again_at(error, source->path, line, "%s", error->message);
 }
 
 bool model_parse_with(struct ww_model *model, const char *path, const char *text, ww_plugins plugins, ww_error *error)

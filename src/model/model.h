@@ -3,6 +3,7 @@
 #define MODEL_MODEL_H
 
 #include "counters/machine.h"
+#include "model/choices.h"
 #include <warpwatt/model.h>
 #include <warpwatt/module.h>
 
@@ -28,9 +29,9 @@ struct parameter {
     unsigned machines;
     size_t offset; /* of its field in struct ww_model */
     double default_number, least, most;
-    const char *default_text, *choices;
-    bool is_whole;           /* a number that has no fraction */
-    const ww_module *module; /* whose key it is, if any */
+    const char *default_text, *choices; /* each choice ends in '|' */
+    bool is_whole;                      /* a number that has no fraction */
+    const ww_module *module;            /* whose key it is, if any */
 };
 
 struct model_module {

@@ -199,7 +199,7 @@ static bool add_plugin(struct ww_model *model, const char *path, ww_error *error
         return fail_at(error, path, 0, "it was built for version %u of module.h, and this is %d; build it again", *abi,
                        WW_MODULE_ABI);
     if (!module_check_declaration(model, module, error))
-        return fail_at(error, path, 0, "%s", error->message);
+        return fail_again_at(error, path, 0, "%s", error->message);
     if (model->module_count == MOST_MODULES)
         return fail_at(error, path, 0, "a model holds at most %d modules, the built-in ones among them", MOST_MODULES);
     add_module(model, module, hash);

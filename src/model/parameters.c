@@ -25,9 +25,11 @@ const struct parameter parameter_table[PARAMETER_COUNT] = {
     ROW(section, key, TYPE_REAL, machines, meaning, .default_number = (value), .least = (low), .most = (high))
 #define FLAG(section, key, value, machines, meaning)                           \
     ROW(section, key, TYPE_FLAG, machines, meaning, .default_number = (value), \
-        .choices = "false|true|no|yes|off|on|0|1")
-#define CHOICE(section, key, value, words, machines, meaning) \
-    ROW(section, key, TYPE_CHOICE, machines, meaning, .default_text = (value), .choices = (words))
+        .choices = "false|true|no|yes|off|on|0|1|")
+#define CHOICE(section, key, value, list, machines, meaning) \
+    ROW(section, key, TYPE_CHOICE, machines, meaning, .default_text = (value), .choices = list(CHOICE_WORD))
+#define MODULE_CHOICE(section, key, value, machines, meaning) \
+    ROW(section, key, TYPE_CHOICE, machines, meaning, .default_text = (value), .choices = value "|")
 #define TEXT(section, key, value, machines, meaning) \
     ROW(section, key, TYPE_TEXT, machines, meaning, .default_text = (value))
 #include "model/parameters/all.def"
@@ -182,7 +184,7 @@ struct parameter_text parameter_range(const struct parameter *parameter, const s
         return (struct parameter_text){"true, false"};
     if (parameter->choices) {
         char *end = range.text;
-        for (const char *letter = parameter->choices; *letter; letter++)
+        for (const char *letter = parameter->choices; letter[1]; letter++)
             end = *letter == '|' ? mempcpy(end, ", ", 2) : mempcpy(end, letter, 1);
         *end = 0;
         for (size_t i = 0; i < model->module_count && end + MODULE_NAME_BYTES + 2 < range.text + sizeof range.text; i++)

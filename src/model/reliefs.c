@@ -67,7 +67,7 @@ static bool scale(const struct parameter *parameter, struct ww_model *model, dou
     const double value = fmin(fmax(scaled, parameter->least), parameter->most);
     char text[REAL_TEXT_BYTES];
     format_real(text, value, 0);
-    return old != 0 && value != old && parameter_set(parameter, model, text, &(ww_error){""});
+    return old != 0 && value != old && parameter_set(parameter, model, text, &(ww_error){0});
 }
 
 bool model_relieve(struct ww_model *model, const char *change, ww_error *error)

@@ -83,7 +83,8 @@ static bool replay(struct search *search, struct trace *trace, struct timing_opt
     options.log_until_cycle = 0;
     struct timing_result result;
     return timing_replay(trace, search->model, &options, &observer, &result, error) &&
-           (!search->was_stopped || fail(error, "stopped while the clocks were being chosen; nothing was stored"));
+           (!search->was_stopped ||
+            fail_stopped(error, "stopped while the clocks were being chosen; nothing was stored"));
 }
 
 /* Chooses the kernel's next step, and is true if that is the one just tried. A kernel's power depends a little on the

@@ -21,7 +21,7 @@ bool power_limit_replay(struct trace *trace, struct recorder *recorder, struct t
         if (!replayed || !governor->needs_replay || replays == MOST_REPLAYS)
             break;
         replayed = (notify_progress(options.listener, 0) ||
-                    fail(error, "stopped while the clocks were being chosen; nothing was stored")) &&
+                    fail_stopped(error, "stopped while the clocks were being chosen; nothing was stored")) &&
                    recorder_restart(recorder, error);
     }
     if (replayed)

@@ -135,9 +135,9 @@ bool ww_results_merge(ww_results *results, const char *const *paths, size_t path
     struct copier copier = {.target = results};
     bool going = true;
     for (size_t i = 0; going && i < path_count; i++)
-        going =
-            (notify_progress(listener, (double)i / (double)path_count) || fail(error, "stopped; nothing was merged")) &&
-            merge_file(&copier, paths[i], listener, merged, error);
+        going = (notify_progress(listener, (double)i / (double)path_count) ||
+                 fail_stopped(error, "stopped; nothing was merged")) &&
+                merge_file(&copier, paths[i], listener, merged, error);
     copier_free(&copier);
     return results_end(results, going && schema_refresh(results, error), error);
 }

@@ -239,7 +239,7 @@ static bool play_intervals(struct playback *playback, const ww_listener *listene
         if (!play_interval(playback, &sample, error))
             return false;
         if (!notify_progress(listener, (double)sample.start_cycle / (double)playback->run_cycles))
-            return fail(error, "stopped, so nothing was stored");
+            return fail_stopped(error, "stopped, so nothing was stored");
     }
     return rewind_cursor(playback, INTERVALS, error) && end_kernels_before(playback, UINT64_MAX, error);
 }

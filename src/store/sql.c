@@ -33,6 +33,9 @@ void sql_explain(ww_results *results, ww_error *error)
     default:
         error_set(error, path, 0, "%s", cause);
     }
+    error->code = code == SQLITE_INTERRUPT ? WW_ERROR_STOPPED
+                  : code == SQLITE_NOMEM   ? WW_ERROR_MEMORY
+                                           : WW_ERROR_DATABASE;
 }
 
 static sqlite3_str *text_from(const char *format, va_list arguments)

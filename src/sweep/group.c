@@ -157,7 +157,7 @@ static bool replay(struct workbench *bench, const struct point *point, struct fa
               ? power_limit_replay(bench->open_trace, *fan->recorders, options, &observer, &result, error)
               : timing_replay(bench->open_trace, &fan->members->model, &options, &observer, &result, error) &&
                     can_share_clocks(fan)) ||
-        (result.partial && !notify_progress(bench->listener, 1) && !fail(error, "stopped")) ||
+        (result.partial && !notify_progress(bench->listener, 1) && !fail_stopped(error, "stopped")) ||
         !check_unchanged(bench, error)) {
         close_trace(bench);
         return false;

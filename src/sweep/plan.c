@@ -118,9 +118,9 @@ static bool add_point(ww_sweep *sweep, struct seen *seen, uint32_t number, ww_er
         .number = number,
         .trace = inputs_trace(&sweep->inputs, design.trace, run_trace_options(&sweep->run, 1, NULL), error)};
     if (!point.trace)
-        return fail_at(error, file, design.line, "%s", error->message);
+        return fail_again_at(error, file, design.line, "%s", error->message);
     return (check_point(sweep, &design, &point, error) && keep_if_new(sweep, seen, &design, point, error)) ||
-           fail_at(error, file, design.line, "at %.300s: %s", design.name, error->message);
+           fail_again_at(error, file, design.line, "at %.300s: %s", design.name, error->message);
 }
 
 static bool add_points(ww_sweep *sweep, ww_error *error)
@@ -129,7 +129,8 @@ static bool add_points(ww_sweep *sweep, ww_error *error)
     uint32_t count;
     bool added = space_count_points(&sweep->space, &count, error);
     for (uint32_t number = 0; added && number < count; number++)
-        added = (notify_progress(sweep->options.listener, 0) || fail(error, "stopped before any point had started")) &&
+        added = (notify_progress(sweep->options.listener, 0) ||
+                 fail_stopped(error, "stopped before any point had started")) &&
                 add_point(sweep, &seen, number, error);
     if (added && sweep->points.count < count)
         notify_warning(sweep->options.listener,

@@ -52,8 +52,8 @@ static bool read_heading(struct points_file *file, struct space *space, size_t c
 
     const struct parameter *parameter = space_claim_key(space, heading, error);
     if (!parameter)
-        return fail_at(error, table->path, table->records.items[table->header].line,
-                       "%s (other columns may be trace, model, design and note)", error->message);
+        return fail_again_at(error, table->path, table->records.items[table->header].line,
+                             "%s (other columns may be trace, model, design and note)", error->message);
     file->keys[file->key_count].parameter = parameter;
     file->keys[file->key_count++].column = column;
     return true;
@@ -74,7 +74,7 @@ static bool read_setting(const struct table *table, size_t row, size_t column, c
         value = number;
     }
     return space_add_setting(space, parameter, value, error) ||
-           fail_at(error, table->path, table_line(table, row), "%s", error->message);
+           fail_again_at(error, table->path, table_line(table, row), "%s", error->message);
 }
 
 static const char *optional_text(const struct points_file *file, size_t row, size_t other)

@@ -44,7 +44,8 @@ static struct pace *pace_of(const struct crew *crew, const struct group *group)
 static void stop(struct crew *crew, const char *cause)
 {
     if (!crew->is_stopping)
-        error_set(crew->error, NULL, 0, "%.900s; the same command goes on from here", cause);
+        (void)fail_as(crew->results->has_faulted ? WW_ERROR_DATABASE : WW_ERROR_STOPPED, crew->error, NULL, 0,
+                      "%.900s; the same command goes on from here", cause);
     crew->is_stopping = true;
 }
 

@@ -101,7 +101,7 @@ static bool count_launch(struct census *census, struct launch *launch, size_t in
             return false;
         if (!notify_progress(census->trace->options.listener,
                              trace_progress(census->trace, index, launch_progress(launch))))
-            return fail(error, "stopped");
+            return fail_stopped(error, "stopped");
     }
     return false;
 }

@@ -24,7 +24,7 @@ bool convert_blocks(struct open_launch *launch, block_writer *write, void *conte
         if (!written)
             return false;
         if (!notify_progress(trace->options.listener, done))
-            return fail(error, "stopped; nothing was written");
+            return fail_stopped(error, "stopped; nothing was written");
     }
     return false;
 }

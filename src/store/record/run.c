@@ -205,8 +205,8 @@ static bool inherit_figures(struct run_ending *ending, ww_error *error)
 static bool record_ending(struct recorder *recorder, const struct run_ending *ending, ww_error *error)
 {
     if (!recorder->totals.kernels)
-        return fail(error, ending->partial ? "stopped before any kernel had finished, so nothing was stored"
-                                           : "no kernel was replayed, so nothing was stored");
+        return ending->partial ? fail_stopped(error, "stopped before any kernel had finished, so nothing was stored")
+                               : fail(error, "no kernel was replayed, so nothing was stored");
     for (uint32_t group = 0; group < recorder->group_count; group++)
         if (!record_row(recorder,
                         ROW(TABLE_component_groups, NULL, INTEGER_FIELD(group_id, group + 1),

@@ -1,8 +1,7 @@
 /* Profilers, and seeded chances. */
 #include "timing/gpu/conditions.h"
 
-/* In the order of the choices of launch.conditions. */
-enum conditions { AS_SET, ALONE, NSIGHT_SYSTEMS, NSIGHT_COMPUTE, NSIGHT_COMPUTE_UNFLUSHED };
+IMPLEMENTS(LAUNCH_CONDITIONS, 5);
 
 void conditions_apply(struct ww_model *model)
 {

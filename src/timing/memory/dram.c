@@ -1,7 +1,8 @@
 /* Builds a DRAM channel, and does what it does seldom. */
 #include "timing/memory/dram_scheduler.h"
 
-enum bank_group_indexing { GROUP_BY_LOW_BITS, GROUP_BY_HIGH_BITS };
+IMPLEMENTS(DRAM_SCHEDULERS, 3);
+IMPLEMENTS(BANK_GROUPINGS, 2);
 
 void dram_time_refresh(struct dram *dram, uint64_t tick, double lead)
 {
@@ -40,10 +41,21 @@ void dram_set_clock(struct dram *dram, const struct ww_model *model, double core
     dram_time_refresh(dram, dram->now, 0);
 }
 
+uint32_t dram_write_queue_entries(const struct ww_model *model)
+{
+    return model->dram_scheduler == DRAM_SIMPLE ? 0 : model->dram_write_queue_entries;
+}
+
+struct watermarks dram_watermarks(const struct ww_model *model)
+{
+    const uint32_t high = max_u32(min_u32(model->dram_write_high_watermark, dram_write_queue_entries(model)), 1);
+    return (struct watermarks){min_u32(model->dram_write_low_watermark, high - 1), high};
+}
+
 struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint32_t line_bytes)
 {
     const uint32_t banks = model->dram_banks, groups = model->dram_bank_groups;
-    const uint32_t write_entries = model->dram_scheduler == DRAM_SIMPLE ? 0 : model->dram_write_queue_entries;
+    const uint32_t write_entries = dram_write_queue_entries(model);
     struct dram *dram = arena_allocate(arena, 1, sizeof *dram);
     struct list *lists = arena_allocate(arena, 2 * (size_t)banks, sizeof *lists);
     if (!dram || !lists)
@@ -58,7 +70,7 @@ struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint
                     .full = DRAM_READS_FULL | (write_entries ? 0 : DRAM_WRITES_FULL)},
                    {.lists = lists + banks, .capacity = write_entries, .full = DRAM_WRITES_FULL}},
         .write_queue = write_entries ? WRITE : READ,
-        .high_watermark = max_u32(min_u32(model->dram_write_high_watermark, write_entries), 1),
+        .watermarks = dram_watermarks(model),
         .write_when_idle = model->dram_write_when_idle,
         .group_ready = arena_allocate(arena, groups, sizeof *dram->group_ready),
         .banks = arena_allocate(arena, banks, sizeof *dram->banks),
@@ -74,7 +86,6 @@ struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint
     };
     if (!dram->group_ready || !dram->banks || !dram->entries || !dram->commands)
         return NULL;
-    dram->low_watermark = min_u32(model->dram_write_low_watermark, dram->high_watermark - 1);
     for (uint32_t bank = 0; bank < banks; bank++) {
         const uint32_t group =
             model->dram_bank_group_indexing == GROUP_BY_LOW_BITS ? bank % groups : bank * groups / banks;

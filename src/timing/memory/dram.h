@@ -10,8 +10,6 @@
 #include "timing/memory/ticks.h"
 #include "timing/modules/instance.h"
 
-enum dram_scheduler { DRAM_SIMPLE, DRAM_FIFO, DRAM_FR_FCFS };
-
 struct dram_access {
     uint64_t arrival;
     uint32_t line;  /* which line of this channel: a dense number, such as the round in which it was dealt here */
@@ -40,6 +38,21 @@ struct dram_status {
     uint64_t next_issue;
     uint32_t full;
 };
+
+/* Writes wait until they reach the high watermark, and then go until they are down to the low one. */
+struct watermarks {
+    uint32_t low, high;
+};
+
+struct watermarks dram_watermarks(const struct ww_model *model);
+
+static inline bool writes_are_due(struct watermarks watermarks, uint32_t writes, bool is_writing)
+{
+    return writes >= (is_writing ? watermarks.low + 1 : watermarks.high);
+}
+
+/* 0 where writes wait among the reads. */
+uint32_t dram_write_queue_entries(const struct ww_model *model);
 
 struct dram;
 

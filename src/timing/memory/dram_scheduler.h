@@ -67,7 +67,7 @@ struct dram {
 
     struct queue queues[2];
     uint32_t write_queue; /* which of them takes writes */
-    uint32_t high_watermark, low_watermark;
+    struct watermarks watermarks;
     bool draining, write_when_idle;
     uint16_t free_entry, fresh_entry;
     struct entry *entries;
@@ -133,14 +133,12 @@ ALWAYS_INLINE void choose_list(struct dram *dram)
     dram->status.next_issue = best;
 }
 
-/* Writes wait until they reach the high watermark, and then go until they are down to the low one. */
 ALWAYS_INLINE struct queue *queue_to_serve(struct dram *dram)
 {
     const uint32_t writes = dram->queues[WRITE].count;
     const bool writing = dram->serving == &dram->queues[WRITE];
     const bool eager = dram->draining || (dram->write_when_idle && !dram->queues[READ].count);
-    const uint32_t least = eager ? 1 : writing ? dram->low_watermark + 1 : dram->high_watermark;
-    return &dram->queues[writes >= least ? WRITE : READ];
+    return &dram->queues[(eager ? writes > 0 : writes_are_due(dram->watermarks, writes, writing)) ? WRITE : READ];
 }
 
 ALWAYS_INLINE void plan(struct dram *dram)

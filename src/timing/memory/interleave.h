@@ -3,8 +3,9 @@
 #define TIMING_MEMORY_INTERLEAVE_H
 
 #include "base/numbers.h"
+#include "model/choices.h"
 
-enum indexing { INDEXING_LINEAR, INDEXING_HASHED };
+IMPLEMENTS(INDEXINGS, 2);
 
 /* Each round of `places` numbers puts one in every place. Hashing starts each round at another place, so that a stride
  * of whole rounds is spread too. */

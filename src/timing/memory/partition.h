@@ -6,9 +6,6 @@
 #include "timing/memory/crossbar.h"
 #include "timing/memory/dram_scheduler.h"
 
-enum write_policy { WRITE_BACK, WRITE_THROUGH };
-enum write_allocate { ALLOCATE_LAZILY, ALLOCATE_AND_FETCH, ALLOCATE_NEVER };
-
 /* What a slice may have to wait for. */
 enum { NEEDS_READ_ROOM = DRAM_READS_FULL, NEEDS_WRITE_ROOM = DRAM_WRITES_FULL, NEEDS_MISS_REGISTER = 4 };
 

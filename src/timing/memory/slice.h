@@ -7,6 +7,9 @@
 
 #include "timing/memory/l2.h"
 
+IMPLEMENTS(L2_WRITE_POLICIES, 2);
+IMPLEMENTS(WRITE_ALLOCATIONS, 3);
+
 enum { PREFETCH_PACKETS = 6 };
 
 /* What the other half has forwarded has had its wait there, and goes first. */

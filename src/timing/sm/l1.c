@@ -3,8 +3,7 @@
 
 #include "timing/sm/send.h"
 
-/* In the order of the choices of l1.write_policy. */
-enum write_policy { WRITE_THROUGH, WRITE_THROUGH_ALLOCATE, WRITE_EVICT };
+IMPLEMENTS(L1_WRITE_POLICIES, 3);
 
 enum { FIRST_RING_LOADS = 16 };
 
@@ -100,8 +99,8 @@ VECTORIZED void l1_write(struct sm *sm, const struct execution *execution, const
 {
     struct l1 *l1 = &sm->l1;
     const struct op_detail *detail = execution->op->detail;
-    const bool evicts = sm->model->l1_write_policy == WRITE_EVICT || detail->skips_l1;
-    const bool allocates = !evicts && sm->model->l1_write_policy == WRITE_THROUGH_ALLOCATE;
+    const bool evicts = sm->model->l1_write_policy == L1_WRITE_EVICT || detail->skips_l1;
+    const bool allocates = !evicts && sm->model->l1_write_policy == L1_WRITE_ALLOCATE;
     struct outcome outcome = {0};
     land_answers(sm, execution->cycle);
     sm->lookups += footprint->line_count;

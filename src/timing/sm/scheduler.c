@@ -14,14 +14,14 @@ struct policy_rules {
 
 bool scheduling_policy_create(struct scheduling_policy *policy, const struct ww_model *model, struct arena *arena)
 {
-    /* In the order of the choices of sm.scheduler. */
     const struct policy_rules all_rules[] = {
-        {.group_warps = MOST_SCHEDULER_WARPS, .takes_turns = true},                    /* round-robin */
-        {.group_warps = 1, .age_sign = -1},                                            /* greedy-oldest */
-        {.group_warps = 1, .age_sign = 1},                                             /* greedy-youngest */
-        {.group_warps = model->sm_two_level_warps, .takes_turns = true},               /* two-level */
-        {.group_warps = 1, .takes_turns = true, .age_sign = -1, .ranks_blocks = true}, /* greedy-oldest-block */
+        [ROUND_ROBIN] = {.group_warps = MOST_SCHEDULER_WARPS, .takes_turns = true},
+        [GREEDY_OLDEST] = {.group_warps = 1, .age_sign = -1},
+        [GREEDY_YOUNGEST] = {.group_warps = 1, .age_sign = 1},
+        [TWO_LEVEL] = {.group_warps = model->sm_two_level_warps, .takes_turns = true},
+        [GREEDY_OLDEST_BLOCK] = {.group_warps = 1, .takes_turns = true, .age_sign = -1, .ranks_blocks = true},
     };
+    IMPLEMENTS(WARP_SCHEDULERS, COUNT_OF(all_rules));
     const struct model_module *module = module_of_choice(model, model->sm_scheduler);
     const bool is_greedy = module && module->declared->scheduler.is_greedy;
     const struct policy_rules of_module = {.group_warps = is_greedy ? 1 : MOST_SCHEDULER_WARPS, .age_sign = -1};

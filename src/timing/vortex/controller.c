@@ -54,6 +54,7 @@ struct controller {
     uint64_t reads; /* not yet answered */
     uint64_t last_arrival, forward_cycles;
     struct interleave channel_of_run, pseudo_channel_of_row;
+    struct watermarks watermarks;
     uint32_t run_shift, row_shift;
     struct channel *channels, **working;
     uint32_t working_count;
@@ -103,7 +104,7 @@ static bool is_being_written(struct location location)
 
 static bool has_room(const struct ww_model *model, const struct channel *channel, bool writes)
 {
-    if (!model->dram_write_queue_entries || model->dram_scheduler == DRAM_SIMPLE)
+    if (!dram_write_queue_entries(model))
         return channel->count < model->dram_queue_entries;
     return writes ? channel->writes < model->dram_write_queue_entries
                   : channel->count - channel->writes < model->dram_queue_entries;
@@ -227,16 +228,17 @@ static void issue_burst(struct device *device, struct channel *channel, struct d
 }
 
 /* Only a channel that writes whenever it can is sure to end its turn, so no other holds reads back. */
-static bool should_write(const struct ww_model *model, const struct channel *channel)
+static bool should_write(const struct device *device, const struct channel *channel)
 {
-    const uint32_t least = channel->is_writing ? model->dram_write_low_watermark + 1 : model->dram_write_high_watermark;
-    return model->dram_write_when_idle && (channel->writes >= least || channel->writes == channel->count);
+    return device->model->dram_write_when_idle &&
+           (writes_are_due(device->controller->watermarks, channel->writes, channel->is_writing) ||
+            channel->writes == channel->count);
 }
 
 static void run_channel(struct device *device, struct channel *channel)
 {
     const struct ww_model *model = device->model;
-    channel->is_writing = should_write(model, channel);
+    channel->is_writing = should_write(device, channel);
     if (!channel->is_writing) {
         for (uint32_t i = 0; i < channel->held_count; i++)
             hand_over(device, channel, channel->held_reads[i], false);
@@ -251,7 +253,7 @@ static void run_channel(struct device *device, struct channel *channel)
         if (status->next_issue != NEVER)
             channel->due = min_u64(channel->due, status->next_issue / CYCLE_TICKS);
     }
-    if (should_write(model, channel) != channel->is_writing)
+    if (should_write(device, channel) != channel->is_writing)
         channel->due = next_cycle;
 }
 
@@ -352,6 +354,7 @@ bool vortex_create_controller(struct device *device)
     if (!controller)
         return false;
     *controller = (struct controller){
+        .watermarks = dram_watermarks(model),
         .channel_of_run = interleave_over(model->dram_channels, model->dram_channel_indexing),
         .pseudo_channel_of_row = interleave_over(model->dram_pseudo_channels, INDEXING_LINEAR),
         .run_shift = lowest_bit(model->dram_interleave_bytes / COLUMN_BYTES),

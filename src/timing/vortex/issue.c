@@ -3,7 +3,7 @@
 
 #include "timing/vortex/stalls.h"
 
-enum issue_policy { ISSUE_ROTATING, ISSUE_ROUND_ROBIN, ISSUE_GREEDY_OLDEST };
+IMPLEMENTS(VORTEX_ISSUES, 3);
 
 /* The ready warps whose unit has room for another instruction. */
 static uint64_t candidates_of(const struct device *device, struct core *core, const struct slot *slot)
@@ -38,7 +38,7 @@ static uint32_t choose(const struct device *device, const struct core *core, con
 {
     if (!(warps & (warps - 1)))
         return lowest_bit(warps);
-    switch ((enum issue_policy)device->model->core_issue) {
+    switch ((enum vortex_issue)device->model->core_issue) {
     case ISSUE_ROTATING: {
         const uint64_t turn = (now_of(device) - device->replay->start_cycle) % count_bits(slot->warps);
         return first_from(warps, (uint32_t)turn * device->shape.slots);

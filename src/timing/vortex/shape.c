@@ -4,8 +4,9 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-enum words { WORDS_WIDE, WORDS_NARROW };
-enum write_back { WRITE_BACK_NEVER, WRITE_BACK_ALONE, WRITE_BACK_ALWAYS };
+IMPLEMENTS(VORTEX_WORDS, 2);
+IMPLEMENTS(VORTEX_WRITE_BACKS, 3);
+
 enum { LANE_BYTES = 4, MOST_DERIVED_LOADS = 32, MOST_DERIVED_BANKS = 16, LINES_PER_KIB = 1024 / VORTEX_LINE_BYTES };
 
 /* What every instruction spends outside its unit. */

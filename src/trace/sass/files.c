@@ -30,7 +30,8 @@ struct files {
 static bool fail_with_way_out(const struct trace *trace, size_t number, ww_error *error)
 {
     return number && !trace->options.may_be_cut &&
-           fail(error, "%s (--keep-whole-kernels keeps the launches up to number %zu)", error->message, number);
+           fail_again_at(error, NULL, 0, "%s (--keep-whole-kernels keeps the launches up to number %zu)",
+                         error->message, number);
 }
 
 static bool open_file(struct open_launch *launch, uint32_t number, ww_error *error)
@@ -215,7 +216,7 @@ static bool open_tar(struct trace *trace, ww_error *error)
         if (!files->folder.members.count)
             return false;
         if (!trace->options.may_be_cut && !trace->options.is_selective)
-            return fail(error, "%s (--keep-whole-kernels keeps what is whole)", error->message);
+            return fail_again_at(error, NULL, 0, "%s (--keep-whole-kernels keeps what is whole)", error->message);
         notify_warning(trace->options.listener, "%s", error->message);
     }
     snprintf(path, sizeof path, "%s/%s", trace->file.name, trace->inner_path);

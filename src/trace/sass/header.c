@@ -136,7 +136,7 @@ bool header_parse(struct open_launch *launch, ww_error *error)
     for (size_t start = 0; start < launch->header.count; line_number++) {
         const char *line = launch->header.items + start, *end = rawmemchr(line, '\n');
         if (!parse_line(&header, line, end, &keys_seen, error))
-            return fail_at(error, file, line_number, "%s", error->message);
+            return fail_again_at(error, file, line_number, "%s", error->message);
         start += (size_t)(end - line) + 1;
     }
     for (size_t i = 0; i < COUNT_OF(keys); i++)

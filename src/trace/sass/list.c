@@ -118,5 +118,5 @@ bool list_parse(struct trace *trace, const char *text, const char *file, kernel_
     while (parsed && text_next_line(&parser.lines))
         parsed = parse_line(&parser, find_kernel, context, error);
     intern_free(&parser.unknown_commands);
-    return parsed || fail_at(error, file, parser.lines.number, "%s", error->message);
+    return parsed || fail_again_at(error, file, parser.lines.number, "%s", error->message);
 }
