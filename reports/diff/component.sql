@@ -7,5 +7,5 @@ WITH sums AS MATERIALIZED ({compared_sums}), pairs AS (
          JOIN components USING (run_id, component_id)
     GROUP BY component
 )
-SELECT component, before_j, after_j, round(100 * (after_j / before_j - 1), 2) AS change_percent, meaning
+SELECT component, before_j, after_j, round(100 * (after_j / before_j - 1), 2) + 0.0 AS change_percent, meaning
 FROM pairs WHERE before_j <> after_j ORDER BY abs(after_j - before_j) DESC, component LIMIT coalesce(:limit, -1);

@@ -9,5 +9,5 @@ WITH sums AS MATERIALIZED (
           WHERE counter NOT GLOB 'static_*')
     GROUP BY counter
 )
-SELECT counter, before, after, round(100.0 * (after - before) / before, 2) AS change_percent, unit
+SELECT counter, before, after, round(100.0 * (after - before) / before, 2) + 0.0 AS change_percent, unit
 FROM pairs WHERE before <> after ORDER BY 1.0 * abs(after - before) / largest DESC, counter LIMIT coalesce(:limit, -1);

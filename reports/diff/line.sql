@@ -14,8 +14,8 @@ WITH pairs AS (
     GROUP BY 1, 2
 )
 SELECT name, line, insts_before, insts_after, stalls_before, stalls_after,
-       round(100.0 * (stalls_after - stalls_before) / stalls_before, 2) AS stall_percent,
-       before_j, after_j, round(100 * (after_j / before_j - 1), 2) AS energy_percent
+       round(100.0 * (stalls_after - stalls_before) / stalls_before, 2) + 0.0 AS stall_percent,
+       before_j, after_j, round(100 * (after_j / before_j - 1), 2) + 0.0 AS energy_percent
 FROM pairs
 ORDER BY abs(coalesce(stalls_after, 0) - coalesce(stalls_before, 0)) DESC,
          abs(coalesce(after_j, 0) - coalesce(before_j, 0)) DESC, name, line

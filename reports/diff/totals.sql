@@ -23,7 +23,7 @@ WITH launches AS MATERIALIZED (
     UNION ALL SELECT run_id, 9, 'with_start_up_s', seconds FROM launches WHERE {by_region}
     UNION ALL SELECT run_id, 10, 'with_start_up_j', energy_j FROM launches WHERE {by_region}
 )
-SELECT total, a.value AS before, b.value AS after, round(100.0 * (b.value - a.value) / a.value, 2) AS change_percent,
+SELECT total, a.value AS before, b.value AS after, round(100.0 * (b.value - a.value) / a.value, 2) + 0.0 AS change_percent,
        (SELECT 'within the spread' FROM ({time_change})
         WHERE abs(time_percent) <= spread AND position <= 2 AND :kernel IS NULL) AS remark
 FROM totals a JOIN totals b USING (position, total) WHERE a.run_id = :baseline AND b.run_id = :run ORDER BY position;

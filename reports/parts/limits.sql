@@ -21,11 +21,11 @@ trials AS MATERIALIZED (
     UNION ALL SELECT kernel_id, 'tensor throughput', 'tensor-pipe', tensor_use, 'of the half-precision peak rate' FROM k
               WHERE tensor_use >= 0.6
     UNION ALL SELECT kernel_id, 'instruction issue', NULL, issue_use, NULL FROM k WHERE issue_use >= 0.6
-), queues(kernel_id, limited_by, relief, share, place) AS (
-    SELECT kernel_id, 'crossbar bandwidth', 'crossbar-bandwidth', port_wait, 'for a port' FROM k WHERE port_wait >= 0.25
-    UNION ALL SELECT kernel_id, iif(atomic_insts, 'atomics', 'L2 bandwidth'), iif(atomic_insts, NULL, 'l2-bandwidth'), l2_wait, 'at L2'
-              FROM k WHERE l2_wait >= 0.5
-    UNION ALL SELECT kernel_id, 'DRAM bandwidth', 'dram-bandwidth', dram_wait, 'at DRAM' FROM k WHERE dram_wait >= 0.4
+), queues(kernel_id, limited_by, relief, share, least, place) AS (
+    SELECT kernel_id, 'crossbar bandwidth', 'crossbar-bandwidth', port_wait, 0.25, 'for a port' FROM k
+    UNION ALL SELECT kernel_id, iif(atomic_insts, 'atomics', 'L2 bandwidth'), iif(atomic_insts, NULL, 'l2-bandwidth'), l2_wait, 0.5,
+                     'at L2' FROM k
+    UNION ALL SELECT kernel_id, 'DRAM bandwidth', 'dram-bandwidth', dram_wait, 0.4, 'at DRAM' FROM k
 ), stalls(kernel_id, limited_by, relief, share, words) AS (
     SELECT kernel_id, 'instruction issue', NULL, warp_insts / slots, 'issue an instruction' FROM k WHERE warp_insts / slots >= 0.6
     UNION ALL SELECT kernel_id, 'DRAM latency', 'dram-latency', stall_dram / slots, 'wait for DRAM' FROM k
@@ -45,7 +45,9 @@ trials AS MATERIALIZED (
     FROM trials JOIN k USING (code_id) WHERE saves AND saved >= 0.1
     UNION ALL SELECT 1, * FROM busy
     UNION ALL SELECT 2, kernel_id, limited_by, relief, share, 'of a request''s time is a wait ' || place
-              FROM queues JOIN k USING (kernel_id) WHERE stall_l2 + stall_dram + stall_memory_pipe >= 0.3 * slots
+              FROM queues JOIN k USING (kernel_id)
+              WHERE share >= least AND stall_l2 + stall_dram + stall_memory_pipe >= 0.3 * slots
+                 OR share >= 0.25 AND active_sms <= sms / 2.0 AND grid >= sms -- the blocks have ended, but their stores have not
     UNION ALL SELECT 3, kernel_id, 'parallelism', NULL, min(0.99, 1 - active_sms / sms), 'of the chip has no work' FROM k
               WHERE active_sms <= sms / 2.0
     UNION ALL SELECT 4, * FROM stalls WHERE share >= 0.3

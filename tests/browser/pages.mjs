@@ -215,7 +215,7 @@ const tests = {
     },
 
     async 'advice has a card, and settles what the limit is'() {
-        warpwatt('advise', 'traces/histogram');
+        warpwatt('advise', 'traces/reduction');
         await open();
         assert.equal(await evaluate(() => data.advice.length), query(`SELECT count(*) AS n FROM advice WHERE ${LAST}`)[0].n);
         assert.match((await column('#advice', 'Change'))[0], /--change /);

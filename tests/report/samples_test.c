@@ -34,6 +34,12 @@ Test(report_samples, histogram_conflicts_in_its_atomic_and_waits_for_its_input)
     cr_assert_str_eq(line_with_most("caused_percent", source), "unsigned bin = values[i];");
 }
 
+Test(report_samples, histogram_ends_with_a_wait_for_its_atomics)
+{
+    replay("traces/histogram");
+    assert_contains(REPORT("limits"), "by atomics");
+}
+
 Test(report_samples, the_reports_of_a_gpu_all_have_rows)
 {
     replay("traces/reduction");
