@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STEPS = 8, MOST_HALVINGS = 2, SWEEPS = 200 };
+enum { MOST_STEPS = 8, MOST_HALVINGS = 2, SWEEPS = 5000 };
 
 /* Slopes are taken over a long way, since cycles move unevenly with a key. */
 static const double PROBE_FACTOR = 1.15, LONGEST_STEP_FACTOR = 3;
