@@ -75,11 +75,13 @@ static bool run_jobs(struct replays *replays, ww_error *error)
     const struct table *table = &replays->measured->table;
     for (struct replay_job *job = replays->jobs.items; job < replays->jobs.items + replays->jobs.count; job++) {
         if (!notify_progress(replays->listener, replays->progress))
-            return fail(error, "stopped; nothing was fitted");
+            return fail_stopped(error, "stopped; nothing was fitted");
         if (is_first)
             run_job(replays, job, &warnings);
-        if (job->has_failed)
-            return fail_at(error, table->path, table_line(table, job->row), "%s", job->error.message);
+        if (job->has_failed) {
+            *error = job->error;
+            return fail_again_at(error, table->path, table_line(table, job->row), "%s", job->error.message);
+        }
     }
     return true;
 }

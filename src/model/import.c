@@ -81,6 +81,7 @@ static void import_sm(struct importer *in)
     PUT(lsu_address_interval_cycles, 1);
     PUT(lsu_interval_cycles, 1);
     PUT(l1_interval_cycles, 1);
+    PUT(l1_hits_pass_misses, true);
 }
 
 struct pipe {

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size);
     struct measured_cycles *measured = calloc(1, sizeof *measured);
-    ww_error error;
+    ww_error error = {0};
     if (!text || !measured)
         abort();
     if (measured_cycles_parse(measured, "fuzz.csv", text, &error)) {
