@@ -1,0 +1,3 @@
+MemcpyHtoD,0x00001e0000200000,81920
+MemcpyHtoD,0x00001e0000214000,65536
+kernel-1.traceg.zst

@@ -1,0 +1,9 @@
+MemcpyHtoD,0x00001e0000200000,65536
+kernel-1.traceg.zst
+kernel-2.traceg.zst
+kernel-3.traceg.zst
+kernel-4.traceg.zst
+kernel-5.traceg.zst
+kernel-6.traceg.zst
+kernel-7.traceg.zst
+kernel-8.traceg.zst
