@@ -102,7 +102,7 @@ static bool load_listing(struct lister *lister, const char *trace_path, ww_error
     if (!strstr(text, ".text.") || !strstr(text, "/* 0x"))
         fail_at(error, lister->path, 0, "is not a full listing; make it with `nvdisasm -c -gi -hex FILE.cubin`");
     else if (!(lister->program = sass_load(text, architecture, NULL, error)))
-        fail_at(error, lister->path, 0, "%s", error->message);
+        fail_again_at(error, lister->path, 0, "%s", error->message);
     free(text);
     return lister->program && (index_functions(lister) || fail_memory(error));
 }

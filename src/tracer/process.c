@@ -98,7 +98,7 @@ bool process_run(struct process *process, const ww_listener *listener, int *stat
         if (!is_stopped && (is_stopped = !notify_progress(listener, 0)) && !ended)
             kill(child, SIGTERM);
         if (ended)
-            return !is_stopped || fail(error, "stopped; nothing was written");
+            return !is_stopped || fail_stopped(error, "stopped; nothing was written");
     }
 }
 

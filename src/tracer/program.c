@@ -45,7 +45,7 @@ static bool find_program(struct tracer *tracer, ww_error *error)
 /* The newest that the program has machine code for, or 0. */
 static uint32_t architecture_of_program(const struct tracer *tracer)
 {
-    ww_error has_no_code;
+    ww_error has_no_code = {0};
     char *list =
         tool_run((const char *[]){tracer->job.cuobjdump, "-lelf", tracer->program.text, NULL}, NULL, &has_no_code);
     uint32_t newest = 0;
@@ -123,7 +123,7 @@ static bool check_compiler(const struct tracer *tracer, ww_error *error)
     const struct ww_model *model = &tracer->job.model;
     char wanted[32];
     snprintf(wanted, sizeof wanted, "sm_%u\n", model->model_architecture);
-    ww_error cannot_say;
+    ww_error cannot_say = {0};
     char *known = tool_run((const char *[]){tracer->nvcc, "--list-gpu-code", NULL}, NULL, &cannot_say);
     const bool is_known = !known || strstr(known, wanted);
     free(known);

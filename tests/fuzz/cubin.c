@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     void *aligned = malloc(size + !size);
     struct cubin cubin;
-    ww_error error;
+    ww_error error = {0};
     if (aligned && cubin_open(&cubin, memcpy(aligned, data, size), size, &error)) {
         cubin_is_linked(&cubin);
         for (uint32_t i = 0; i < cubin.symbol_count && i < MOST_KERNELS; i++) {

@@ -9,7 +9,7 @@ struct traced {
     bool succeeded;
     int status;
     const char *path;
-    ww_error error;
+    ww_error error = {0};
 };
 
 /* The arguments are those of host_program.c after its cubin, and end with NULL. */
@@ -86,7 +86,7 @@ Test(tracer, unpacking_gives_what_nvbit_would_and_leaves_out_constant_addresses)
 
 static const struct instruction *find_instruction(const char *path, const char *opcode)
 {
-    ww_error error;
+    ww_error error = {0};
     struct trace *trace = trace_open(path, NULL, &error);
     struct launch *launch = trace ? launch_open(trace, 1, &error) : NULL;
     struct block *block = NULL;

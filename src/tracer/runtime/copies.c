@@ -57,7 +57,7 @@ status copy_box(struct pitched_pointer to, struct pitched_pointer from, struct e
         for (size_t row = 0; row < size.height; row++)
             memmove(target + row_offset(to, row, slice), source + row_offset(from, row, slice), size.width);
     if (is_on_device(to.start) && !is_on_device(from.start))
-        session_note_copy((uintptr_t)to.start, span_bytes(to, size));
+        tracing_note_copy((uintptr_t)to.start, span_bytes(to, size));
     stream_add_work(stream);
     pass_time(size);
     return SUCCESS;

@@ -18,7 +18,7 @@ struct properties {
 
 uint32_t device_most_shared_bytes(void)
 {
-    const struct ww_model *model = &session_job()->model;
+    const struct ww_model *model = &tracing_job()->model;
     const struct carveouts carveouts = model_carveouts(model);
     const uint32_t bytes = carveouts.kib[carveouts.count - 1] << 10;
     return bytes - min_u32(bytes, model->shared_reserved_bytes);
@@ -26,7 +26,7 @@ uint32_t device_most_shared_bytes(void)
 
 static struct properties device_properties(void)
 {
-    const struct ww_model *model = &session_job()->model;
+    const struct ww_model *model = &tracing_job()->model;
     const uint32_t architecture = model->model_architecture, bus_bits = model->dram_channels * model->dram_bus_bits;
     return (struct properties){{
 #define ROW(attribute, type, first, last, value) {attribute, sizeof(type), first, last, (double)(uint64_t)(value)},
@@ -41,7 +41,7 @@ static struct properties device_properties(void)
 API status cuDeviceGetName(char *name, int bytes, int device)
 {
     ENTER();
-    snprintf(name, (size_t)bytes, "%s", session_job()->model.model_name);
+    snprintf(name, (size_t)bytes, "%s", tracing_job()->model.model_name);
     return device ? refuse(INVALID_DEVICE) : SUCCESS;
 }
 
@@ -87,7 +87,7 @@ API status cudaDeviceGetAttribute(int *value, int attribute, int device)
     if (device || attribute < 1 || attribute > LAST_ATTRIBUTE)
         return refuse(device ? INVALID_DEVICE : INVALID_VALUE);
     const struct properties properties = device_properties();
-    *value = attribute == TENSOR_MAPS && session_job()->model.model_architecture >= FIRST_WITH_CLUSTERS;
+    *value = attribute == TENSOR_MAPS && tracing_job()->model.model_architecture >= FIRST_WITH_CLUSTERS;
     for (const struct property *property = properties.items; property->bytes; property++)
         if (property->attribute == attribute)
             *value = (int)property->value;
@@ -98,8 +98,8 @@ ALSO(cuDeviceGetAttribute, cudaDeviceGetAttribute);
 API status cuDeviceComputeCapability(int *major, int *minor, int device)
 {
     ENTER();
-    *major = (int)session_job()->model.model_architecture / 10;
-    *minor = (int)session_job()->model.model_architecture % 10;
+    *major = (int)tracing_job()->model.model_architecture / 10;
+    *minor = (int)tracing_job()->model.model_architecture % 10;
     return device ? INVALID_DEVICE : SUCCESS;
 }
 

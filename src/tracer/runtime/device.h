@@ -2,7 +2,7 @@
 #ifndef TRACER_RUNTIME_DEVICE_H
 #define TRACER_RUNTIME_DEVICE_H
 
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 enum {
     MOST_BLOCK_THREADS = 1024,

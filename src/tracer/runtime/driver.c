@@ -1,5 +1,5 @@
 /* The driver's contexts, of which there is one; calls that are found by name; and calls with nothing to do. */
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 #include <dlfcn.h>
 
@@ -75,13 +75,18 @@ RELEASED(entry_point_12, cudaGetDriverEntryPoint, "@libcudart.so.12");
 ALSO(entry_point_13, entry_point_12);
 RELEASED(entry_point_13, cudaGetDriverEntryPoint, "@@libcudart.so.13");
 
-/* Only NVIDIA's own runtime asks for the driver's private tables, and it does so first of all. */
+/* The driver's private tables are the first thing that NVIDIA's own runtime asks for. Its compilers ask too, but can do
+ * without. */
 API status cuGetExportTable(void)
 {
     ENTER();
-    stop(
-        "the program has the CUDA runtime linked in statically; build it again with -cudart shared. (Libraries such as "
-        "cuBLAS have it too, and cannot be traced.)");
+    Dl_info caller;
+    const char *file = dladdr(__builtin_return_address(0), &caller) ? basename(caller.dli_fname) : "the program";
+    if (strstr(file, "libnvrtc") || strstr(file, "libnvJitLink"))
+        return NOT_FOUND;
+    if (strncmp(file, "libcu", strlen("libcu")) == 0)
+        stop("%s cannot be traced, since NVIDIA has linked its CUDA runtime into it", file);
+    stop("%s has the CUDA runtime linked in statically; build it again with -cudart shared", file);
 }
 
 /* These are hints, or set what makes no difference here. */

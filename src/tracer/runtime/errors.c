@@ -1,5 +1,5 @@
 /* Each thread's last error, and the names of errors. */
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 static const struct description {
     status code;

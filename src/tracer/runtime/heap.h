@@ -3,7 +3,7 @@
 #ifndef TRACER_RUNTIME_HEAP_H
 #define TRACER_RUNTIME_HEAP_H
 
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 /* Models do not say how much memory a GPU has. */
 #define DEVICE_BYTES (UINT64_C(32) << 30)

@@ -25,7 +25,7 @@ static struct image read_image(const char *path)
         stop("%s: %m", path);
     struct image image = {.path = strdup(path)};
     need_memory(image.path);
-    ww_error error;
+    ww_error error = {0};
     stop_unless(cubin_open(&image.cubin, bytes.items, bytes.count, &error), &error);
     return image;
 }
@@ -39,13 +39,13 @@ static void free_image(struct image *image)
 /* Code runs on its own architecture, and on later ones of its generation. */
 static bool runs_on_model(uint32_t architecture)
 {
-    const uint32_t own = session_job()->model.model_architecture;
+    const uint32_t own = tracing_job()->model.model_architecture;
     return architecture / 10 == own / 10 && architecture <= own;
 }
 
 _Noreturn static void stop_for_code(uint32_t other)
 {
-    const struct ww_model *model = &session_job()->model;
+    const struct ww_model *model = &tracing_job()->model;
     char has[32] = "only PTX";
     if (other)
         snprintf(has, sizeof has, "sm_%u", other);
@@ -85,7 +85,7 @@ static struct image best_in(const char *folder)
 
 static void run(const char *const *arguments, const char *folder)
 {
-    ww_error error;
+    ww_error error = {0};
     char *printed = tool_run(arguments, folder, &error);
     stop_unless(printed, &error);
     free(printed);
@@ -93,16 +93,16 @@ static void run(const char *const *arguments, const char *folder)
 
 static void save(const char *folder, const char *name, const void *bytes, size_t count)
 {
-    ww_error error;
+    ww_error error = {0};
     stop_unless(write_whole(path_join(folder, name).text, bytes, count, &error), &error);
 }
 
 /* This is the driver's compilation just in time. */
 static void assemble(const char *folder, const char *ptx)
 {
-    const uint32_t architecture = session_job()->model.model_architecture;
+    const uint32_t architecture = tracing_job()->model.model_architecture;
     char ptxas[PATH_MAX], target[32];
-    ww_error error;
+    ww_error error = {0};
     stop_unless(tool_find("ptxas", ptxas, &error), &error);
     snprintf(target, sizeof target, "-arch=sm_%u%s", architecture, architecture_suffix(architecture));
     save(folder, "code.ptx", ptx, strlen(ptx));
@@ -112,7 +112,7 @@ static void assemble(const char *folder, const char *ptx)
 
 struct image image_load(const void *start)
 {
-    const struct path folder = session_scratch_folder();
+    const struct path folder = tracing_scratch_folder();
     struct fat_header header;
     memcpy(&header.magic, start, sizeof header.magic);
     if (header.magic == WRAPPER_MAGIC) {
@@ -122,7 +122,7 @@ struct image image_load(const void *start)
     if (header.magic == FAT_BINARY_MAGIC) {
         memcpy(&header, start, sizeof header);
         save(folder.text, "code.fatbin", start, header.header_bytes + header.bytes);
-        run((const char *[]){session_job()->cuobjdump, "-xelf", "all", "code.fatbin", NULL}, folder.text);
+        run((const char *[]){tracing_job()->cuobjdump, "-xelf", "all", "code.fatbin", NULL}, folder.text);
     } else if (memcmp(start, ELFMAG, SELFMAG) == 0) {
         save(folder.text, "code.cubin", start, cubin_size(start));
     } else {

@@ -3,7 +3,7 @@
 #define TRACER_RUNTIME_IMAGES_H
 
 #include "tracer/cubin.h"
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 struct image {
     struct cubin cubin;

@@ -1,5 +1,5 @@
 /* The calls of the runtime and the driver that the stand-in lacks. Each stops the program, and gives its name. */
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 _Noreturn static void lack(const char *call)
 {

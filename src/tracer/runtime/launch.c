@@ -64,7 +64,7 @@ static struct sass_launch plan(const struct kernel *kernel, const struct launch_
         memset(launch.cluster, 0, sizeof launch.cluster);
     memcpy(launch.banks, kernel->banks, sizeof launch.banks);
     launch.resident_blocks =
-        session_job()->model.gpu_sms * resident_blocks(kernel, (uint32_t)volume(launch.block), request->shared_bytes);
+        tracing_job()->model.gpu_sms * resident_blocks(kernel, (uint32_t)volume(launch.block), request->shared_bytes);
     return launch;
 }
 
@@ -111,8 +111,8 @@ static struct sass_bank parameter_bank(const struct kernel *kernel, const struct
 
 static struct sass_totals execute(struct kernel *kernel, const struct sass_launch *launch, struct stream *stream)
 {
-    const struct job *job = session_job();
-    const struct sass_device device = {NULL,     find_allocation, texture_find,      session_print,
+    const struct job *job = tracing_job();
+    const struct sass_device device = {NULL,     find_allocation, texture_find,      tracing_print,
                                        allocate, release,         job->model.gpu_sms};
     struct captured_launch captured = {.program = kernel_program(kernel),
                                        .launch = launch,
@@ -121,10 +121,10 @@ static struct sass_totals execute(struct kernel *kernel, const struct sass_launc
                                        .model = job->model_is_built_in ? job->model.model_name : NULL,
                                        .range = nvtx_open_ranges()};
     struct sass_totals totals = {0};
-    ww_error error;
-    if (session_traces(launch->serial, kernel->name, captured.range)) {
+    ww_error error = {0};
+    if (tracing_traces(launch->serial, kernel->name, captured.range)) {
         stream_add_launch(stream, &captured);
-        stop_unless(capture_launch(session_capture(), &captured, &totals, &error), &error);
+        stop_unless(capture_launch(tracing_capture(), &captured, &totals, &error), &error);
     } else {
         stream_add_work(stream);
         stop_unless(sass_run(captured.program, launch, &device, NULL, &totals, &error), &error);
@@ -135,7 +135,7 @@ static struct sass_totals execute(struct kernel *kernel, const struct sass_launc
 /* Events see each launch take its latency, and every scheduler issue in every cycle. */
 static void pass_time(struct sass_totals totals)
 {
-    const struct ww_model *model = &session_job()->model;
+    const struct ww_model *model = &tracing_job()->model;
     const double cycles = (double)totals.warp_instructions / model->gpu_sms / model->sm_schedulers;
     streams_pass_time((model->launch_latency_cycles + cycles) / model->clock_core_mhz / 1e6);
 }
@@ -150,12 +150,12 @@ status launch_run(const struct launch_request *request)
     const struct refusal refusal = check(kernel, &launch, request->is_cooperative);
     if (refusal.code) {
         char *name = demangle(kernel->name, false);
-        warn("a launch of %s fails, as it would on %s: %s", name ? name : kernel->name, session_job()->model.model_name,
+        warn("a launch of %s fails, as it would on %s: %s", name ? name : kernel->name, tracing_job()->model.model_name,
              refusal.cause);
         free(name);
         return refuse(refusal.code);
     }
-    session_flush_printed();
+    tracing_flush_printed();
     launch.serial = ++launch_count;
     launch.banks[0] = parameter_bank(kernel, request);
     launch.grid_workspace = request->is_cooperative ? (uintptr_t)heap_reserve(GRID_WORKSPACE_BYTES) : 0;

@@ -175,6 +175,6 @@ API status cudaOccupancyMaxActiveClusters(int *clusters, const void *function,
         max_u32(own[0] * own[1] * own[2], request.cluster.x * request.cluster.y * request.cluster.z);
     if (!blocks)
         return refuse(INVALID_CLUSTER_SIZE);
-    *clusters = (int)(session_job()->model.gpu_sms * resident_blocks(kernel, threads, request.shared_bytes) / blocks);
+    *clusters = (int)(tracing_job()->model.gpu_sms * resident_blocks(kernel, threads, request.shared_bytes) / blocks);
     return SUCCESS;
 }

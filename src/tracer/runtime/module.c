@@ -128,7 +128,7 @@ struct kernel *kernel_load(struct kernel *kernel)
     if (kernel->is_loaded)
         return kernel;
     module_load(kernel->module);
-    ww_error error;
+    ww_error error = {0};
     stop_unless(cubin_read_kernel(&kernel->module->image.cubin, kernel->name, &kernel->facts, &error), &error);
     for (uint32_t bank = 0; bank < SASS_CONSTANT_BANKS; bank++)
         kernel->banks[bank] = find_bank(kernel, bank);
@@ -159,9 +159,9 @@ static const struct sass_program *disassemble(struct module *module, const struc
 {
     char symbol[16];
     snprintf(symbol, sizeof symbol, "%u", kernel ? kernel->facts.symbol : 0);
-    const char *const arguments[] = {session_job()->nvdisasm, "-c",   "-gi", "-hex", "-ndf", module->image.path,
+    const char *const arguments[] = {tracing_job()->nvdisasm, "-c",   "-gi", "-hex", "-ndf", module->image.path,
                                      kernel ? "-fun" : NULL,  symbol, NULL};
-    ww_error error;
+    ww_error error = {0};
     char *listing = tool_run(arguments, NULL, &error);
     if (!listing)
         stop("%s; use the nvdisasm of the CUDA release that compiled the program", error.message);

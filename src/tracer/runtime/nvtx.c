@@ -1,7 +1,7 @@
 /* NVTX ranges. NVTX loads this library as a tool, and hands it tables of calls to fill in. */
 #include "tracer/runtime/nvtx.h"
 
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 #include <ctype.h>
 #include <pthread.h>
 #include <wchar.h>

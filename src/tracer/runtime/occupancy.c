@@ -37,13 +37,13 @@ uint32_t resident_blocks(const struct kernel *kernel, uint32_t threads, size_t d
                                   .registers = kernel->facts.registers,
                                   .shared_bytes = kernel->facts.shared_bytes + dynamic_shared_bytes};
     struct kernel_record record = {0};
-    ww_error does_not_fit;
-    return occupancy_of(&session_job()->model, &launch, 0, &record, &does_not_fit) ? record.blocks_per_sm : 0;
+    ww_error does_not_fit = {0};
+    return occupancy_of(&tracing_job()->model, &launch, 0, &record, &does_not_fit) ? record.blocks_per_sm : 0;
 }
 
 uint32_t most_cluster_blocks(const struct kernel *kernel)
 {
-    if (session_job()->model.model_architecture < FIRST_WITH_CLUSTERS)
+    if (tracing_job()->model.model_architecture < FIRST_WITH_CLUSTERS)
         return 1;
     return kernel->allows_large_clusters ? LARGE_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
 }
@@ -96,7 +96,7 @@ API status cuOccupancyMaxPotentialBlockSize(int *grid, int *block, const void *f
     for (int threads = most; threads > 0; threads = (threads - 1) / SASS_LANES * SASS_LANES) {
         const uint32_t per_sm =
             resident_blocks(kernel, (uint32_t)threads, shared_for ? shared_for(threads) : shared_bytes);
-        const int blocks = (int)(per_sm * session_job()->model.gpu_sms);
+        const int blocks = (int)(per_sm * tracing_job()->model.gpu_sms);
         if (blocks * threads > *grid * *block) {
             *grid = blocks;
             *block = threads;

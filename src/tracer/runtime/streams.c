@@ -83,7 +83,7 @@ void streams_pass_time(double seconds)
 static status wait_on_host(struct launches ended)
 {
     include(&order.ended_for_host, ended);
-    session_flush_printed();
+    tracing_flush_printed();
     return SUCCESS;
 }
 
@@ -186,7 +186,7 @@ static void order_callback(struct stream *handle)
 {
     ENTER();
     stream_add_work(handle);
-    session_flush_printed();
+    tracing_flush_printed();
 }
 
 API status cudaStreamAddCallback(struct stream *handle, void (*callback)(struct stream *, status, void *), void *data)

@@ -3,7 +3,7 @@
 #ifndef TRACER_RUNTIME_STREAMS_H
 #define TRACER_RUNTIME_STREAMS_H
 
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 struct stream;
 

@@ -1,5 +1,5 @@
 /* Tensor maps, which tell Hopper's tensor memory accelerator the shape of what it copies. */
-#include "tracer/runtime/session.h"
+#include "tracer/runtime/tracing.h"
 
 enum { MAP_BYTES = 128, MOST_RANK = 5, MOST_BOX = 256, MOST_ELEMENT_STRIDE = 8, ALIGNMENT = 16, LAST_SWIZZLE = 3 };
 
