@@ -9,7 +9,7 @@ struct traced {
     bool succeeded;
     int status;
     const char *path;
-    ww_error error = {0};
+    ww_error error;
 };
 
 /* The arguments are those of host_program.c after its cubin, and end with NULL. */
