@@ -87,7 +87,7 @@ static void atomic(struct warp *warp, const struct op *op, uint32_t lanes)
         } else {
             sass_reduce(warp->machine, op, op->types[0], cells[lane], operand, op->bytes);
         }
-        scatter_words(warp, &op->out[0], lane, old, HAS(op, CAST) ? 4 : op->bytes);
+        scatter_words(warp, &op->out[0], lane, old, op->bytes);
     }
     write_predicate(warp, &op->out_predicate[0], lanes, done);
     if (op->out[0].row != ZERO_ROW)

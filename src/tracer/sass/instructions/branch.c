@@ -14,13 +14,14 @@ static void go_to(struct warp *warp, uint32_t lanes, uint32_t target)
     sass_divert(warp, (struct path){.next_op = target, .lanes = lanes});
 }
 
-/* .DIV and .CONV ask whether some lanes, by default all, are elsewhere. With .U the path goes as a whole or stays. */
+/* .DIV and .CONV ask whether any of some lanes, by default all, is elsewhere or has a false guard. With them or with .U,
+ * the path goes as a whole or stays. */
 static void branch(struct warp *warp, const struct op *op, uint32_t lanes)
 {
     uint32_t active = running_path(warp)->lanes, taken = chosen(warp, op, lanes);
     if (HAS(op, DIV) || HAS(op, CONV)) {
         uint32_t wanted = op->in[1].present ? read_integer(warp, &op->in[0]).u[0] : ALL_LANES;
-        taken &= all_if(((wanted & warp->alive & ~active) != 0) == HAS(op, DIV));
+        taken = active & all_if(((wanted & warp->alive & ~taken) != 0) == HAS(op, DIV));
     }
     if (HAS(op, U))
         taken = active & all_if(HAS(op, ANY) ? taken != 0 : taken == active);

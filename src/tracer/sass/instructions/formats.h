@@ -77,7 +77,7 @@ ALWAYS_INLINE double widen(uint64_t bits, struct format format)
 {
     uint64_t width = format.exponent_bits + format.mantissa_bits, magnitude = bits & ((UINT64_C(1) << width) - 1);
     uint64_t smallest_normal = least_exponent(format) << 52, aligned = magnitude << (52 - format.mantissa_bits);
-    uint64_t subnormal = bits_of(double_of(smallest_normal + aligned) - double_of(smallest_normal));
+    uint64_t subnormal = bits_of(double_of(smallest_normal + aligned) - double_of(smallest_normal)) & ~WIDE_SIGN;
     uint64_t wide = choose_wide(aligned >> 52, smallest_normal + aligned - (UINT64_C(1) << 52), subnormal);
     uint64_t special =
         choose_wide(format.has_infinity & (magnitude == format.largest + 1), bits_of(INFINITY), bits_of(NAN));
