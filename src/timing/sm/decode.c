@@ -7,6 +7,7 @@
 #include "timing/sm/fetch.h"
 #include "timing/sm/operands.h"
 #include "timing/sm/register_banks.h"
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,9 +20,9 @@ struct unit_timing {
 };
 
 /* A sub-core has its share of an SM's lanes. */
-static uint32_t warp_cycles(const struct ww_model *model, uint32_t lanes_per_sm)
+static uint32_t warp_cycles(const struct ww_model *model, double lanes_per_sm)
 {
-    return (uint32_t)divide_up((uint64_t)WARP_LANES * model->sm_schedulers, lanes_per_sm);
+    return (uint32_t)ceil(WARP_LANES * model->sm_schedulers / lanes_per_sm);
 }
 
 static struct unit_timing unit_timing(const struct ww_model *m, enum unit unit)
