@@ -59,7 +59,7 @@ struct poll {
     uint64_t earlier[REMEMBERED_ITERATIONS];
     uint64_t recording;      /* the signature whose return ends the recording of watches, or 0 */
     uint64_t changes_before; /* the machine's, when the iterations began to repeat */
-    uint32_t oldest, repeats, patience;
+    uint32_t oldest, repeats, recording_since, patience;
     bool reads_now, reads; /* this iteration, or one that repeated, read what others may write */
     bool reads_global, yields, timed_out;
     uint64_t frees; /* the machine's, when the watches were set */

@@ -205,7 +205,9 @@ static enum sass_operand_kind take_storage(struct cursor *cursor, struct operand
         uint64_t bank = take_number(cursor, 16);
         require(cursor, bank < SASS_CONSTANT_BANKS && take(cursor, "]") && (take(cursor, "[") || take(cursor, " [")));
         operand->bank = (uint8_t)bank;
-        return take_address(cursor, operand), SASS_CONSTANT;
+        take_address(cursor, operand);
+        operand->value &= UINT16_MAX; /* the upper half of a bank is printed as negative */
+        return SASS_CONSTANT;
     }
     if (!strncmp(cursor->at, "desc[", 5) && strstr(cursor->at, "][")) /* it holds only a cache policy */
         cursor->at = strstr(cursor->at, "][") + 1;

@@ -97,8 +97,10 @@ void sass_end_iteration(struct warp *warp)
         for (uint32_t i = 0; i < poll->watch_count && !sass_waiting_lanes(warp, POLLING); i++)
             poll->watches[i].value = watched_value(&poll->watches[i]); /* so that it does not wake itself */
         suspend(warp);
-    } else if (++poll->repeats >= enough + poll->patience && !poll->recording && reads_now == poll->reads) {
+    } else if (reads_now == poll->reads && ++poll->repeats >= enough + poll->patience &&
+               (!poll->recording || poll->repeats - poll->recording_since > REMEMBERED_ITERATIONS)) {
         poll->recording = signature;
+        poll->recording_since = poll->repeats;
     }
 }
 
