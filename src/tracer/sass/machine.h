@@ -15,6 +15,7 @@ enum {
     RANK_SHIFT = 24, /* a shared address holds its block's rank in the cluster from this bit up */
     WINDOW_BYTES = 1 << RANK_SHIFT,
     STACK_TOP = 0xfffd00,
+    MOST_STACK_BYTES = 512 << 10,
     RESERVED_SHARED_BYTES = 1024,
     MOST_WARPS = 32,
     NAMED_BARRIERS = 16,

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { FIRST_STACK_BYTES = 256, MOST_STACK_BYTES = 512 << 10 };
+enum { FIRST_STACK_BYTES = 256 };
 
 VECTORIZED static void form_addresses(struct warp *warp, const struct operand *operand, enum sass_space space,
                                       pairs *addresses)
@@ -129,8 +129,8 @@ static bool locate_each(struct warp *warp, enum sass_space space, uint64_t *addr
     } while (stacks != warp->stacks);
     if (space == SASS_GENERIC && warp->machine->cluster_blocks > 1) /* a trace's shared window is one block's */
         LANES(l)
-        addresses[l] =
-            space_of(addresses[l]) == SASS_SHARED ? SASS_SHARED_WINDOW + addresses[l] % WINDOW_BYTES : addresses[l];
+    addresses[l] =
+        space_of(addresses[l]) == SASS_SHARED ? SASS_SHARED_WINDOW + addresses[l] % WINDOW_BYTES : addresses[l];
     return true;
 }
 

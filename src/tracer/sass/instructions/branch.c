@@ -14,8 +14,8 @@ static void go_to(struct warp *warp, uint32_t lanes, uint32_t target)
     sass_divert(warp, (struct path){.next_op = target, .lanes = lanes});
 }
 
-/* .DIV and .CONV ask whether any of some lanes, by default all, is elsewhere or has a false guard. With them or with .U,
- * the path goes as a whole or stays. */
+/* .DIV and .CONV ask whether any of some lanes, by default all, is elsewhere or has a false guard. With them or with
+ * .U, the path goes as a whole or stays. */
 static void branch(struct warp *warp, const struct op *op, uint32_t lanes)
 {
     uint32_t active = running_path(warp)->lanes, taken = chosen(warp, op, lanes);

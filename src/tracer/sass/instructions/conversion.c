@@ -163,8 +163,8 @@ static words to_small_integer(struct warp *warp, const struct op *op, const stru
         LANES(l) value.u[l] = (uint32_t)to_integer(op, value.f[l], to);
     else
         LANES(l)
-        value.s[l] =
-            (int32_t)saturate(HAS(op, RELU) && value.s[l] < 0 ? 0 : value.s[l], sass_types[to].bits, !is_unsigned(to));
+    value.s[l] =
+        (int32_t)saturate(HAS(op, RELU) && value.s[l] < 0 ? 0 : value.s[l], sass_types[to].bits, !is_unsigned(to));
     return value;
 }
 

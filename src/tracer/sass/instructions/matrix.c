@@ -68,9 +68,8 @@ ALWAYS_INLINE void write_sums(struct warp *warp, const struct op *op, enum type 
             LANES(l) word.f[l] = (float)sums[i].f[l];
         else if (type == TYPE_S32)
             LANES(l)
-            word.u[l] = (uint32_t)(HAS(op, SAT) ? saturate((int64_t)sums[i].f[l], 32, true) : (int64_t)sums[i].f[l]);
-        else
-            LANES(l) word.u[l] = (uint32_t)sums[i].u[l], high.u[l] = (uint32_t)(sums[i].u[l] >> 32);
+        word.u[l] = (uint32_t)(HAS(op, SAT) ? saturate((int64_t)sums[i].f[l], 32, true) : (int64_t)sums[i].f[l]);
+        else LANES(l) word.u[l] = (uint32_t)sums[i].u[l], high.u[l] = (uint32_t)(sums[i].u[l] >> 32);
         if (type != TYPE_F16 || i % 2)
             write_after(warp, &op->out[0], row, ALL_LANES, &word);
         if (type == TYPE_F64)

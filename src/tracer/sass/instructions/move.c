@@ -130,6 +130,7 @@ static bool read_warp_special(struct warp *warp, const char *name, uint64_t *val
         {"CgaSize", 0}, /* code uses it only to pick among copies of the driver's constants */
         {"SWINHI", SASS_SHARED_WINDOW >> 32},
         {"SMEMSZ", machine->shared_bytes},
+        {"LMEMHIOFF", STACK_TOP - MOST_STACK_BYTES},
         {"VIRTUALSMID", block->sm},
         {"VIRTID", warp->index << 8},
         {"VIRTCFG", 64 << 8 | SASS_LANES},
