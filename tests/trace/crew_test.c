@@ -2,9 +2,9 @@
 
 static const struct trace_options crewed = {.read_ahead = true, .threads = 6};
 
-enum { BLOCKS = 400, LINES = 250 };
+enum { BLOCKS = 800, LINES = 250 };
 
-/* 4 MB of blocks. `oddity` stands in place of the last lines of one block, which is past the first rounds. */
+/* 10 MB of blocks. `oddity` stands in place of the last lines of one block, which is past the first rounds. */
 static const char *long_kernel(const char *oddity)
 {
     char *text;
@@ -14,9 +14,9 @@ static const char *long_kernel(const char *oddity)
     for (int block = 0; block < BLOCKS; block++) {
         fprintf(stream, "\n# a comment\n#BEGIN_TB\nthread block = %d,0,0\nwarp = 0\ninsts = %d\n", block, LINES + 1);
         for (int line = 0; line < LINES; line++) /* later blocks show new instructions */
-            fprintf(stream, "%04x 00000007 1 R1 LDG.E 1 R2 4 2 0x%x %d 8\n", 16 * (line % (2 + block / 150)),
+            fprintf(stream, "%04x 00000007 1 R1 LDG.E 1 R2 4 2 0x%x %d 8\n", 16 * (line % (2 + block / 300)),
                     0x1000 + block, line % 2 ? 4 : block * line);
-        fputs(block == 333 ? oddity : EXIT_LINE "#END_TB\n", stream);
+        fputs(block == 733 ? oddity : EXIT_LINE "#END_TB\n", stream);
     }
     fclose(stream);
     const char *path = scratch_bytes("kernel", text, length);
@@ -32,7 +32,7 @@ Test(crew, gives_the_blocks_that_one_thread_gives)
 
 Test(crew, gives_the_errors_that_one_thread_gives)
 {
-    const char *const oddities[] = {"nonsense\n", EXIT_LINE, EXIT_LINE "#END_TB\n#BEGIN_TB\nthread block = 333,0,0\n",
+    const char *const oddities[] = {"nonsense\n", EXIT_LINE, EXIT_LINE "#END_TB\n#BEGIN_TB\nthread block = 733,0,0\n",
                                     EXIT_LINE "#END_TB\n#BEGIN_TB\nthread block = 1,0,0\n#END_TB\n"};
     for (size_t i = 0; i < sizeof oddities / sizeof *oddities; i++) {
         ww_error error;

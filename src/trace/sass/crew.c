@@ -7,7 +7,7 @@
 enum { LEAST_THREADS = 4, MOST_PARSERS = 8, MOST_PORTIONS = 2 * MOST_PARSERS };
 
 enum {
-    SHORT_FILE_LINES = 20000, /* are read alone; they also show most of a kernel's instructions */
+    SHORT_FILE_LINES = 100000, /* are read alone; they also show most of a kernel's instructions */
     PORTION_BYTES = 256 << 10,
     LONGEST_PORTION_BYTES = 8 << 20, /* a longer block ends the crew's work on its file */
     ROUND_BYTES = 12 << 20,
