@@ -38,10 +38,11 @@ static struct tally *add_to(struct tallies *tallies, const char *name, size_t le
 
 VECTORIZED static bool count_block(struct counted_code *code, struct block *block, struct tally *tally, ww_error *error)
 {
-    for (uint32_t i = (uint32_t)code->instructions.count; i < block->instruction_count; i++)
-        if (!array_push(&code->instructions,
-                        (struct executions){.is_marker = is_replay_marker(code_instruction(code->code, i))}))
-            return fail_memory(error);
+    const size_t known = code->instructions.count;
+    if (!array_extend(&code->instructions, block->instruction_count))
+        return fail_memory(error);
+    for (size_t i = known; i < code->instructions.count; i++)
+        code->instructions.items[i].is_marker = is_replay_marker(code_instruction(code->code, (uint32_t)i));
     tally->blocks++;
     for (uint32_t warp = 0; warp < block->warp_count;) {
         struct warp_cursor cursor;

@@ -29,7 +29,7 @@ struct flag_waiter {
 struct flag_use {
     uint64_t serial; /* plus one */
     uint32_t waits, writes;
-    size_t last_wait; /* the place of its stop plus one, until a write follows it */
+    size_t last_try; /* of a wait by an atomic: the place of its stop plus one, until a write follows it */
     uint8_t habit;
     bool counts;
 };

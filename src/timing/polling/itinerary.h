@@ -28,7 +28,7 @@ struct stop {
     uint32_t writer;        /* of a write: the warp's place among the flag's writers */
     uint32_t round, rounds; /* of a wait: which it is, from 1, of how many */
     uint8_t kind, habit;
-    bool is_atomic; /* the poll is */
+    bool is_atomic; /* of a skip: the poll is */
 };
 
 /* One warp's part. */

@@ -51,9 +51,9 @@ static bool add_wait(struct planner *planner, uint32_t flag, bool is_atomic)
     if (!use)
         return false;
     use->waits++;
-    use->last_wait = planner->stops.count + 1;
+    use->last_try = is_atomic ? planner->stops.count + 1 : 0;
     const uint32_t round = use->habit == HABIT_WRITES_FIRST ? use->writes : use->waits;
-    return add_stop(planner, (struct stop){.kind = STOP_WAIT, .flag = flag, .round = round, .is_atomic = is_atomic});
+    return add_stop(planner, (struct stop){.kind = STOP_WAIT, .flag = flag, .round = round});
 }
 
 /* A warp that adds to a flag may also clear it for the next time, and that ends no wait. */
@@ -67,10 +67,9 @@ static bool add_write(struct planner *planner, uint32_t number, bool counts)
         return true;
     if (use->habit == HABIT_ONLY_WAITS)
         use->habit = use->waits ? HABIT_WAITS_FIRST : HABIT_WRITES_FIRST;
-    struct stop *wait = use->last_wait ? &planner->stops.items[use->last_wait - 1] : NULL;
-    if (wait && wait->is_atomic && use->habit == HABIT_WAITS_FIRST)
-        wait->kind = STOP_LOCK;
-    use->last_wait = 0;
+    if (use->last_try && use->habit == HABIT_WAITS_FIRST)
+        planner->stops.items[use->last_try - 1].kind = STOP_LOCK;
+    use->last_try = 0;
     use->writes++;
     use->counts = counts;
     return add_stop(planner,

@@ -99,29 +99,29 @@ struct op_detail {
     const struct instruction *instruction;
     const uint16_t *writes, *waits; /* all of them, the usual ones first; the waits end with SLOT_NONE */
     uint32_t address_lanes;         /* a mask: LDSM and STSM take addresses from their first lanes only */
+    struct memory_traits memory;
+    uint16_t filter_cycles;            /* from L1 to the result of a texture or surface access */
+    uint16_t sources[BANKED_OPERANDS]; /* by position, for the reuse cache; REGISTER_ZERO if none */
+    uint16_t lanes_counter;
     uint8_t route;
     uint8_t width_bytes; /* of each lane's access */
     uint8_t write_count;
     uint8_t read_count; /* how many of its waits, the first, are for what it reads */
     uint8_t role;
-    bool sets_predicate;    /* perhaps beside a register */
-    bool is_polling;        /* some warp has been seen to wait with it */
-    bool counts;            /* an atomic that builds on the old value */
     uint8_t bank_conflicts; /* extra cycles to read its registers, if none is reused */
     uint8_t reads_owed;     /* to the banks, by the run of ops that ends with it */
-    bool skips_l1;
-    bool lacks_addresses;   /* a texture or surface access that can only be taken to hit */
-    uint16_t filter_cycles; /* from L1 to the result of a texture or surface access */
-    bool is_local;          /* no other sub-core can tell when it issued */
-    bool arrives_only;      /* BAR.ARV */
     uint8_t request_kind;
-    uint8_t changes;                   /* a bit for each change_kind that --change applies to it */
-    uint16_t sources[BANKED_OPERANDS]; /* by position, for the reuse cache; REGISTER_ZERO if none */
-    uint8_t sources_not_kept;          /* a mask of those that the compiler leaves out of the reuse cache */
-    uint8_t mbarrier;                  /* its effect */
-    bool fences_block;                 /* MEMBAR.CTA */
-    struct memory_traits memory;
-    uint16_t lanes_counter;
+    uint8_t changes;          /* a bit for each change_kind that --change applies to it */
+    uint8_t sources_not_kept; /* a mask of those that the compiler leaves out of the reuse cache */
+    uint8_t mbarrier;         /* its effect */
+    bool sets_predicate : 1;  /* perhaps beside a register */
+    bool is_polling : 1;      /* some warp has been seen to wait with it */
+    bool counts : 1;          /* an atomic that builds on the old value */
+    bool skips_l1 : 1;
+    bool lacks_addresses : 1; /* a texture or surface access that can only be taken to hit */
+    bool is_local : 1;        /* no other sub-core can tell when it issued */
+    bool arrives_only : 1;    /* BAR.ARV */
+    bool fences_block : 1;    /* MEMBAR.CTA */
 };
 
 enum { LONGEST_INSTRUCTION_BYTES = 16 };

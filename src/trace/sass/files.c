@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <xxhash.h>
 
-enum { LINE_CACHE_BYTES = 12 << 20 };
+enum { LINE_CACHE_BYTES = 8 << 20 };
 
 struct kernel_file {
     struct span span;

@@ -14,7 +14,7 @@ static const char *times(int count, const char *script)
     const size_t length = strlen(script);
     char *text = (char *)text_of("%*s", count * (int)length, "");
     for (int i = 0; i < count; i++)
-        memcpy(text + i * length, script, length);
+        memcpy(text + i * length, script, length + 1);
     return text;
 }
 

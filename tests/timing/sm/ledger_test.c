@@ -13,8 +13,8 @@ Test(ledger, the_profile_of_a_huge_kernel_adds_up_on_any_number_of_threads)
         expect_equal(run->instructions.items[0].counters.dram_reads, 4);
         size_t right = 0;
         for (size_t i = 2; i <= ADDS; i++)
-            right += run->instructions.items[i].counters.thread_insts == 32 * BLOCKS &&
-                     run->waits.items[i - 1].waited_index == i - 1 && run->waits.items[i - 1].cycles == 9 * BLOCKS;
+            right += run->instructions.items[i].counters.thread_insts == 32UL * BLOCKS &&
+                     run->waits.items[i - 1].waited_index == i - 1 && run->waits.items[i - 1].cycles == 9UL * BLOCKS;
         expect_equal(right, ADDS - 1);
     }
 }
