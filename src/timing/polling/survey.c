@@ -1,5 +1,6 @@
 /* A poll is a coherent read whose value steers a branch, with nothing else done meanwhile. It is known to be a wait if
- * it repeats, if its branch could repeat it, if the tracer marked it, or if the warp has just added to that address. */
+ * it repeats, if its branch could repeat it, if the tracer marked it, or if it has the form of a barrier or look-back.
+ */
 #include "timing/polling/survey.h"
 
 #include "base/error.h"
@@ -25,7 +26,8 @@ struct open_poll {
     uint64_t addresses[MOST_POLLED], value;
     uint32_t address_count;
     bool has_steered, has_pass_steered, follows_own_add;
-    bool tainted[SLOTS]; /* the slots that depend on what this pass has read */
+    bool may_look_back, has_voted; /* the warp has just published a flag, and now its lanes each read one */
+    bool tainted[SLOTS];           /* the slots that depend on what this pass has read */
 };
 
 /* The warp's latest atomic on a single address. */
@@ -41,7 +43,7 @@ struct surveyor {
     struct flags *flags;
     struct polls *polls;
     uint32_t warp;
-    uint64_t position, barriers, fence_position;
+    uint64_t position, barriers, fence_position, publish_position;
     bool is_in_region;
     uint32_t work_pc;            /* of the latest step that no polling loop would hold; like those below, plus one */
     uint32_t written_pcs[SLOTS]; /* of the latest step that wrote each slot */
@@ -155,8 +157,9 @@ static void open_poll(struct surveyor *surveyor, const struct op *op, const stru
         open->poll.barrier_count = add->address;
     open->address_count = 0;
     open->value = phase_of(op, operands);
-    open->has_steered = false;
+    open->has_steered = open->has_voted = false;
     take_addresses(open, operands);
+    open->may_look_back = open->address_count > 1 && is_recent(surveyor, surveyor->publish_position);
 }
 
 static bool repeats_poll(const struct open_poll *open, const struct op *op, const struct operand *operands)
@@ -214,6 +217,7 @@ static void spread_taint(struct open_poll *open, const struct op *op)
     if (detail->sets_predicate && any_tainted(open, detail->waits, op->wait_count))
         open->tainted[SLOT_PREDICATE] = open->tainted[SLOT_BRANCH_PREDICATE] = true;
     const bool is_tainted = any_tainted(open, detail->waits, detail->read_count);
+    open->has_voted |= is_tainted && strncmp(detail->instruction->opcode, "VOTE", strlen("VOTE")) == 0;
     for (uint32_t i = 0; i < detail->write_count; i++)
         if (is_tainted || detail->writes[i] >= SLOT_FIRST_REGISTER)
             open->tainted[detail->writes[i]] = is_tainted;
@@ -248,7 +252,8 @@ static void take_branch(struct surveyor *surveyor, const struct op *branch)
         !any_tainted(open, branch->detail->waits, branch->detail->read_count))
         return;
     open->has_steered = open->has_pass_steered = true;
-    if (open->follows_own_add || surveyor->is_in_region || could_repeat(surveyor, branch))
+    if (open->follows_own_add || (open->may_look_back && open->has_voted) || surveyor->is_in_region ||
+        could_repeat(surveyor, branch))
         confirm(surveyor);
 }
 
@@ -300,6 +305,8 @@ static bool take_step(struct surveyor *surveyor, const struct op *op, const stru
     }
     if (role == ROLE_ATOMIC || (role == ROLE_STORE && op_is_atomic(op)))
         note_add(surveyor, operands);
+    if (role == ROLE_STORE && op->detail->skips_l1)
+        surveyor->publish_position = surveyor->position;
     surveyor->work_pc = is_work ? op->pc + 1 : surveyor->work_pc;
     surveyor->written_pcs[op->writes[0]] = op->pc + 1;
     surveyor->barriers += role == ROLE_BARRIER;
@@ -331,6 +338,7 @@ bool survey_block(const struct launch *launch, struct block *block, struct progr
                                     .polls = polls,
                                     .warp = warp,
                                     .fence_position = NO_POSITION,
+                                    .publish_position = NO_POSITION,
                                     .own_add.position = NO_POSITION};
         if (!block_preview_warp(block, warp, take_stretch, &surveyor, error))
             return false;

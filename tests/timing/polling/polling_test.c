@@ -88,6 +88,15 @@ Test(polling, a_look_back_waits_for_the_first_write_of_each_lanes_block)
     expect_equal(replay(script, SMS)->issues.items[1].cycle, 901 + 150);
 }
 
+Test(polling, a_look_back_is_known_by_its_form_though_it_never_had_to_spin)
+{
+    const char *script = WARM "block;" WRITE(16) "mask=3 R8 = LDG.E.64.STRONG.GPU R2 @0+8; ISETP.NE R8; VOTE.ANY; BRA;"
+                                                 "block;" WRITE(0) "block;" WORK_900 WRITE(8);
+    const struct replay *run = replay(script, SMS);
+    expect_equal(run->issues.items[2].cycle, 901 + 150);
+    expect_text(run->warnings, "");
+}
+
 Test(polling, a_watcher_of_a_count_waits_for_all_that_is_added)
 {
     const char *script = WARM "block;" POLL(0) POLL(0) "2x block;" ADD(0) WORK_900 ADD(0);

@@ -25,7 +25,7 @@ static uint64_t last_issue_with(const char *script, const char *setting, struct 
     cr_assert(convert_pack(script_trace(script), path, &(struct code_editor){details, add_details},
                            (struct trace_options){0}, &error),
               "%s", error.message);
-    WARPWATT_OK("run", path, "--model", ROUND_MODEL, "--set", setting, "--db", db);
+    WARPWATT_OK("run", path, "--model", ROUND_MODEL, "--set", "sm.control_bits=true", "--set", setting, "--db", db);
     return strtoull(sql_text(db, "SELECT cycles - 1 FROM run_summary"), NULL, 10);
 }
 
