@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/numbers.h"
-#include "timing/gpu/occupancy.h"
+#include "timing/nvidia/occupancy.h"
 #include <string.h>
 
 enum { PLACES_TRIED = 3, SECTOR_BYTES = 32, FEWEST_REGISTERS = 16, SHARED_STEP_BYTES = 256 };

@@ -3,7 +3,7 @@
 #define ADVISE_TRIALS_H
 
 #include "advise/outcome.h"
-#include "timing/changes.h"
+#include "timing/nvidia/changes.h"
 
 enum { WHOLE_PROGRAM = 0 };
 

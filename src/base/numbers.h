@@ -25,7 +25,7 @@
          bit##_left &= bit##_left - 1)
 
 /* Also takes the line from any other core. GCC would not on x86-64, though a CPU that cannot just ignores it. */
-ALWAYS_INLINE void prefetch_to_write(const void *address)
+ALWAYS_INLINE void host_prefetch_to_write(const void *address)
 {
 #ifdef __x86_64__
     __asm__("prefetchw (%0)" : : "r"(address));

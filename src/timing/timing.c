@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "model/parameters.h"
-#include "timing/gpu/gpu.h"
+#include "timing/nvidia/gpu.h"
 #include "timing/pulp/pulp.h"
 #include "timing/vortex/vortex.h"
 

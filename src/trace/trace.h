@@ -81,7 +81,7 @@ static inline uint64_t operand_value(const struct operand *operand, uint32_t pos
     return operand->base + (position < operand->pattern->count ? (uint64_t)operand->pattern->offsets[position] : 0);
 }
 
-/* A stretch of one warp's steps, with their operands in order. */
+/* A segment of one warp's steps, with their operands in order. */
 struct warp_cursor {
     const struct step *step, *end;
     const struct operand *operand;
@@ -101,16 +101,16 @@ struct block {
     void *itinerary;            /* the replay's own, from malloc(); it is freed with the block */
 };
 
-/* Moves a warp's cursor to its next stretch, which is empty once the warp has ended. The old stretch may be gone.
+/* Moves a warp's cursor to its next segment, which is empty once the warp has ended. The old segment may be gone.
  * Different blocks may be used from different threads at once. */
 bool block_advance_warp(struct block *block, uint32_t warp, struct warp_cursor *cursor, ww_error *error);
 
-/* Whether another stretch follows the one that the warp was last given. */
+/* Whether another segment follows the one that the warp was last given. */
 bool block_warp_has_more(const struct block *block, uint32_t warp);
 
-/* Shows `visit` each of a warp's stretches, before its cursor has been moved and without moving it. Either may fail. */
-typedef bool stretch_visitor(void *context, struct warp_cursor stretch, ww_error *error);
-bool block_preview_warp(struct block *block, uint32_t warp, stretch_visitor *visit, void *context, ww_error *error);
+/* Shows `visit` each of a warp's segments, before its cursor has been moved and without moving it. Either may fail. */
+typedef bool segment_visitor(void *context, struct warp_cursor segment, ww_error *error);
+bool block_preview_warp(struct block *block, uint32_t warp, segment_visitor *visit, void *context, ww_error *error);
 
 /* Every block is released before its launch is closed. */
 void block_release(struct block *block);

@@ -46,11 +46,11 @@ static bool write_warp(struct unpacker *unpacker, struct held_block *block, uint
 {
     if (!grouped_begin_warp(&unpacker->text, warp, block->warps[warp].line_count))
         return fail_memory(error);
-    for (struct stretch stretch;
-         flush_past(unpacker, FLUSH_BYTES, error) && block_next_stretch(block, warp, &stretch, error);) {
-        if (!stretch.step_count)
+    for (struct segment segment;
+         flush_past(unpacker, FLUSH_BYTES, error) && block_next_segment(block, warp, &segment, error);) {
+        if (!segment.step_count)
             return true;
-        if (!speller_write(unpacker->speller, &stretch, block->block.id, warp, &unpacker->text, error))
+        if (!speller_write(unpacker->speller, &segment, block->block.id, warp, &unpacker->text, error))
             return false;
     }
     return false;

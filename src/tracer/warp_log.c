@@ -22,18 +22,18 @@ bool warp_log_make_room(struct warp_log *log, struct log_store *store, size_t wo
     return true;
 }
 
-/* Stretches end where a reader of text would end them. */
+/* Segments end where a reader of text would end them. */
 static bool encode_words(struct encoder *encoder, const uint64_t *next, size_t count, ww_error *error)
 {
-    struct step steps[MOST_STRETCH_STEPS];
-    struct operand operands[MOST_STRETCH_OPERANDS];
+    struct step steps[MOST_SEGMENT_STEPS];
+    struct operand operands[MOST_SEGMENT_OPERANDS];
     for (const uint64_t *end = next + count; next < end;) {
-        struct stretch stretch = {.steps = steps, .operands = operands};
+        struct segment segment = {.steps = steps, .operands = operands};
         for (size_t bytes = 0;
-             next < end && stretch.step_count < MOST_STRETCH_STEPS && bytes < STRETCH_OPERAND_BYTES;) {
-            struct step *step = memcpy(&steps[stretch.step_count++], next++, sizeof *step);
+             next < end && segment.step_count < MOST_SEGMENT_STEPS && bytes < SEGMENT_OPERAND_BYTES;) {
+            struct step *step = memcpy(&steps[segment.step_count++], next++, sizeof *step);
             for (uint32_t left = code_slot(encoder->code, step->instruction)->operand_count; left; left--) {
-                struct operand *operand = memcpy(&operands[stretch.operand_count++], next, sizeof *operand);
+                struct operand *operand = memcpy(&operands[segment.operand_count++], next, sizeof *operand);
                 if (!operand->pattern)
                     operand->pattern = (const void *)(next + 2);
                 const size_t words = 2 + pattern_words(operand->pattern);
@@ -41,7 +41,7 @@ static bool encode_words(struct encoder *encoder, const uint64_t *next, size_t c
                 bytes += words * WORD_BYTES;
             }
         }
-        if (!encode_stretch(encoder, &stretch, error))
+        if (!encode_segment(encoder, &segment, error))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
 /* Fuzzes the survey that a packed trace stores with a launch, and what is worked out from its footprint. */
 #include "trace/survey/survey.h"
-#include "timing/reuse/recency.h"
+#include "timing/nvidia/reuse/recency.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

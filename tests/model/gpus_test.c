@@ -1,7 +1,7 @@
 /* The built-in GPUs against measurements of real ones: the latencies and bandwidths of RRZE-HPC/gpu-benches, and the
  * launch times of sarchlab/mgpusim. Where another product of the chip was measured, settings turn the model into it. */
 #include "base/numbers.h"
-#include "timing/memory/memory_system.h"
+#include "timing/nvidia/memory/memory_system.h"
 #include "timing/replay.h"
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* What a survey finds in a launch. */
 #include "trace/survey/survey.h"
 
-#include "timing/reuse/application.h"
+#include "timing/nvidia/reuse/application.h"
 
 static const uint64_t HEAP_SECTOR = 0x7f0000000000 / SURVEY_SECTOR_BYTES;
 

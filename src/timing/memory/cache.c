@@ -27,11 +27,11 @@ void cache_resize(struct cache *cache, uint32_t sets)
 /* The ways that pad a set's last group get an age that is never the oldest and never changes. */
 void cache_empty_set(const struct cache *cache, uint32_t set)
 {
-    const way_bytes lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const way_bytes ways = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (uint32_t group = 0; group < cache->groups_per_set; group++) {
         const uint8_t oldest = (uint8_t)(cache->ways - 1 - group * GROUP_WAYS);
         cache->groups[set + group] =
-            (struct way_group){.age = (oldest - lanes) | (way_bytes)(lanes > oldest), .epoch = cache->epoch};
+            (struct way_group){.age = (oldest - ways) | (way_bytes)(ways > oldest), .epoch = cache->epoch};
     }
 }
 

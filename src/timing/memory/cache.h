@@ -122,19 +122,19 @@ ALWAYS_INLINE uint32_t cache_open_set(const struct cache *cache, uint32_t number
 
 ALWAYS_INLINE uint32_t cache_set_of(const struct cache *cache, uint64_t line)
 {
-    return cache_open_set(cache, interleave_deal(&cache->sets, physical_line(line)).place);
+    return cache_open_set(cache, interleave_place(&cache->sets, physical_line(line)).place);
 }
 
-ALWAYS_INLINE void cache_prefetch_set(const struct cache *cache, uint32_t number)
+ALWAYS_INLINE void host_prefetch_tags_set(const struct cache *cache, uint32_t number)
 {
     const struct way_group *group = &cache->groups[(size_t)number * cache->groups_per_set];
     __builtin_prefetch(&group->tag);
     __builtin_prefetch(&group->age);
 }
 
-ALWAYS_INLINE void cache_prefetch(const struct cache *cache, uint64_t line)
+ALWAYS_INLINE void host_prefetch_tags(const struct cache *cache, uint64_t line)
 {
-    cache_prefetch_set(cache, interleave_deal(&cache->sets, physical_line(line)).place);
+    host_prefetch_tags_set(cache, interleave_place(&cache->sets, physical_line(line)).place);
 }
 
 /* The line's slot, or CACHE_MISS. It does not count as a use. */

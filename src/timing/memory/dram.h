@@ -7,12 +7,12 @@
 
 #include "base/arena.h"
 #include "model/model.h"
+#include "timing/memory/module_instance.h"
 #include "timing/memory/ticks.h"
-#include "timing/modules/instance.h"
 
 struct dram_access {
     uint64_t arrival;
-    uint32_t line;  /* which line of this channel: a dense number, such as the round in which it was dealt here */
+    uint32_t line;  /* which line of this channel: a dense number, such as the round of interleaving that put it here */
     uint32_t owner; /* this and `kernel` are the caller's own */
     uint16_t bytes;
     uint8_t kernel;

@@ -152,19 +152,19 @@ ALWAYS_INLINE void plan(struct dram *dram)
 }
 
 /* A line's bank, and its row there. */
-ALWAYS_INLINE struct dealt row_of(const struct dram *dram, uint32_t line)
+ALWAYS_INLINE struct interleaved row_of(const struct dram *dram, uint32_t line)
 {
     if (LIKELY(!dram->mapping))
-        return interleave_deal(&dram->bank_of_row, line >> dram->row_shift);
+        return interleave_place(&dram->bank_of_row, line >> dram->row_shift);
     const ww_place place = dram->mapping->module->mapping.bank_of(&dram->mapping->self, line);
-    return (struct dealt){place.unit % dram->bank_of_row.places, place.index % NO_ROW};
+    return (struct interleaved){place.unit % dram->bank_of_row.places, place.index % NO_ROW};
 }
 
 ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access access)
 {
     const uint16_t index = dram->free_entry != NO_ENTRY ? dram->free_entry : ++dram->fresh_entry;
     struct entry *entry = &dram->entries[index];
-    const struct dealt row = row_of(dram, access.line);
+    const struct interleaved row = row_of(dram, access.line);
     dram->free_entry = entry->next;
     *entry = (struct entry){access.arrival, access.line,   access.owner,       row.round,    access.bytes,
                             NO_ENTRY,       access.kernel, (uint8_t)row.place, access.write, access.merged_sectors,
@@ -258,7 +258,7 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
     const uint64_t start = dram->now = dram->status.next_issue;
     const struct entry *entry = dequeue(dram);
     const bool kind = entry->write, simple = dram->scheduler == DRAM_SIMPLE;
-    const uint64_t bursts = interleave_deal(&dram->bursts, entry->bytes + dram->burst_bytes - 1).round;
+    const uint64_t bursts = interleave_place(&dram->bursts, entry->bytes + dram->burst_bytes - 1).round;
     struct bank *bank = &dram->banks[entry->bank];
     struct dram_service service = {.access = {entry->arrival, entry->line, entry->owner, entry->bytes, entry->kernel,
                                               entry->write, entry->sm, entry->warp, entry->merged_sectors},

@@ -1,4 +1,4 @@
-/* Deals consecutive numbers out to any number of places (channels, slices, sets, banks), without a division. */
+/* Interleaves consecutive numbers over any number of places (channels, slices, sets, banks), without a division. */
 #ifndef TIMING_MEMORY_INTERLEAVE_H
 #define TIMING_MEMORY_INTERLEAVE_H
 
@@ -14,7 +14,7 @@ struct interleave {
     uint32_t places, multiplier;
 };
 
-struct dealt {
+struct interleaved {
     uint32_t place, round;
 };
 
@@ -25,14 +25,14 @@ static inline struct interleave interleave_over(uint32_t places, enum indexing i
                                indexing == INDEXING_HASHED ? golden_ratio : 0};
 }
 
-static inline struct dealt interleave_deal(const struct interleave *interleave, uint32_t number)
+static inline struct interleaved interleave_place(const struct interleave *interleave, uint32_t number)
 {
     const uint32_t places = interleave->places;
     const uint64_t doubled = 2 * (uint64_t)number;
     const uint32_t round = (uint32_t)((unsigned __int128)interleave->reciprocal * doubled >> 64);
     const uint32_t first = (uint32_t)((uint64_t)(round * interleave->multiplier) * places >> 32);
     const uint32_t place = number - round * places + first;
-    return (struct dealt){min_u32(place, place - places), round};
+    return (struct interleaved){min_u32(place, place - places), round};
 }
 
 /* Stands in for address translation: folds a virtual line number into 31 bits, which is 256 GiB of 128-byte lines.

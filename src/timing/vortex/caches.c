@@ -76,7 +76,7 @@ static uint32_t line_of(const struct request *request)
 
 static struct bank *bank_of(const struct vortex_cache *cache, uint32_t line)
 {
-    return &cache->banks[interleave_deal(&cache->bank_of_line, line).place];
+    return &cache->banks[interleave_place(&cache->bank_of_line, line).place];
 }
 
 void vortex_reply(struct device *device, struct request *request, enum level served_by, uint64_t at)

@@ -70,9 +70,9 @@ ALWAYS_INLINE struct location locate(const struct device *device, uint32_t addre
     const struct controller *controller = device->controller;
     const uint32_t run_shift = controller->run_shift, row_shift = controller->row_shift;
     const uint32_t column = column_of(device, address, burst);
-    const struct dealt run = interleave_deal(&controller->channel_of_run, column >> run_shift);
+    const struct interleaved run = interleave_place(&controller->channel_of_run, column >> run_shift);
     const uint32_t in_channel = run.round << run_shift | (column & ((1U << run_shift) - 1));
-    const struct dealt row = interleave_deal(&controller->pseudo_channel_of_row, in_channel >> row_shift);
+    const struct interleaved row = interleave_place(&controller->pseudo_channel_of_row, in_channel >> row_shift);
     return (struct location){&controller->channels[run.place], row.place,
                              row.round << row_shift | (in_channel & ((1U << row_shift) - 1))};
 }
@@ -80,7 +80,7 @@ ALWAYS_INLINE struct location locate(const struct device *device, uint32_t addre
 uint32_t vortex_channel_of(const struct device *device, uint32_t address)
 {
     const struct controller *controller = device->controller;
-    return interleave_deal(&controller->channel_of_run, column_of(device, address, 0) >> controller->run_shift).place;
+    return interleave_place(&controller->channel_of_run, column_of(device, address, 0) >> controller->run_shift).place;
 }
 
 static void answer(struct device *device, const struct channel *channel, struct request *read, uint64_t at)

@@ -5,7 +5,7 @@
 #include "timing/vortex/perf.h"
 #include "timing/vortex/warps.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { HOST_PREFETCH_AHEAD = 8 };
 
 static void fetch_answered(struct device *device, struct event *event)
 {
@@ -59,8 +59,8 @@ static void pick(struct device *device, struct core *core, struct warp *warp)
         return;
     const struct warp_cursor *cursor = &warp->stream->cursor;
     /* More warps are read side by side than the host's own prefetcher follows. */
-    __builtin_prefetch(cursor->step + PREFETCH_AHEAD);
-    __builtin_prefetch(cursor->operand + PREFETCH_AHEAD);
+    __builtin_prefetch(cursor->step + HOST_PREFETCH_AHEAD);
+    __builtin_prefetch(cursor->operand + HOST_PREFETCH_AHEAD);
     struct operation *operation = &device->operations[cursor->step->instruction];
     flight->warp = warp;
     flight->operation = operation;

@@ -31,7 +31,7 @@ static void arbitrate(const struct device *device, const struct core *core, stru
     FOR_EACH_BIT (lane, cycle->asking) {
         const struct access *access = cycle->heads[lane];
         const uint32_t run = access->addresses[lane] >> lowest_bit(device->model->local_interleave_bytes);
-        const uint64_t bank = UINT64_C(1) << interleave_deal(&device->shape.local_banks, run).place;
+        const uint64_t bank = UINT64_C(1) << interleave_place(&device->shape.local_banks, run).place;
         if (!(taken & bank))
             cycle->served |= 1U << lane;
         else if (!(contended & bank) || !device->model->caches_crossbars)

@@ -32,7 +32,7 @@ ALWAYS_INLINE struct timeline timeline_of(const struct warp *warp)
     return timeline;
 }
 
-/* Gives each phase's share of a stretch, and returns what is left of it. */
+/* Gives each phase's share of a segment, and returns what is left of it. */
 ALWAYS_INLINE uint64_t split(const struct timeline *timeline, uint64_t from, uint64_t until, uint64_t cycles[PHASES])
 {
     for (size_t phase = 0; phase < PHASES; phase++) {

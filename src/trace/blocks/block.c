@@ -35,14 +35,14 @@ bool block_warp_has_more(const struct block *block, uint32_t warp)
     return held->next < held->end || (held->spilled && spill_reader_has_more(held->spilled));
 }
 
-static bool take_stretch(struct held_block *block, struct held_warp *held, struct stretch *stretch, ww_error *error)
+static bool take_segment(struct held_block *block, struct held_warp *held, struct segment *segment, ww_error *error)
 {
     struct chunk *chunk;
     if (held->next < held->end) {
         chunk = (void *)((char *)block + held->next);
         held->next += chunk->bytes;
     } else if (!held->spilled || !spill_reader_has_more(held->spilled)) {
-        *stretch = (struct stretch){0};
+        *segment = (struct segment){0};
         return true;
     } else if (!(chunk = next_spilled_chunk(&block->store->spill, held->spilled, error))) {
         return false;
@@ -50,7 +50,7 @@ static bool take_stretch(struct held_block *block, struct held_warp *held, struc
     if (chunk->pattern_bytes)
         point_at_own_patterns(chunk);
     const char *end = (const char *)chunk + chunk->bytes;
-    *stretch = (struct stretch){
+    *segment = (struct segment){
         .steps = chunk->shared_steps ? chunk->shared_steps : (const void *)(chunk->operands + chunk->operand_count),
         .operands = chunk->operands,
         .step_count = chunk->step_count,
@@ -60,18 +60,18 @@ static bool take_stretch(struct held_block *block, struct held_warp *held, struc
     return true;
 }
 
-bool block_next_stretch(struct held_block *block, uint32_t warp, struct stretch *stretch, ww_error *error)
+bool block_next_segment(struct held_block *block, uint32_t warp, struct segment *segment, ww_error *error)
 {
-    return take_stretch(block, &block->warps[warp], stretch, error);
+    return take_segment(block, &block->warps[warp], segment, error);
 }
 
 static bool advance(struct held_block *block, struct held_warp *held, struct warp_cursor *cursor, ww_error *error)
 {
-    struct stretch stretch;
-    if (!take_stretch(block, held, &stretch, error))
+    struct segment segment;
+    if (!take_segment(block, held, &segment, error))
         return false;
-    *cursor = (struct warp_cursor){stretch.steps, stretch.steps ? stretch.steps + stretch.step_count : NULL,
-                                   stretch.operands};
+    *cursor = (struct warp_cursor){segment.steps, segment.steps ? segment.steps + segment.step_count : NULL,
+                                   segment.operands};
     return true;
 }
 
@@ -81,17 +81,17 @@ bool block_advance_warp(struct block *block, uint32_t warp, struct warp_cursor *
     return advance(held, &held->warps[warp], cursor, error);
 }
 
-bool block_preview_warp(struct block *block, uint32_t warp, stretch_visitor *visit, void *context, ww_error *error)
+bool block_preview_warp(struct block *block, uint32_t warp, segment_visitor *visit, void *context, ww_error *error)
 {
     struct held_block *held = (struct held_block *)block;
     struct held_warp copy = held->warps[warp];
     struct spill_reader reader = copy.spilled ? *copy.spilled : (struct spill_reader){0};
     copy.spilled = &reader;
-    struct warp_cursor stretch;
+    struct warp_cursor segment;
     bool succeeded;
     do
-        succeeded = advance(held, &copy, &stretch, error) && (!stretch.step || visit(context, stretch, error));
-    while (succeeded && stretch.step);
+        succeeded = advance(held, &copy, &segment, error) && (!segment.step || visit(context, segment, error));
+    while (succeeded && segment.step);
     array_free(&reader.buffer);
     return succeeded;
 }

@@ -5,11 +5,11 @@
 #include "trace/blocks/sharing.h"
 #include "trace/blocks/spill.h"
 
-enum { MOST_OPERANDS = 3, MOST_STRETCH_STEPS = 256 };
+enum { MOST_OPERANDS = 3, MOST_SEGMENT_STEPS = 256 };
 
 /* What the text of a step says beyond its meaning. Notes are made only for packing; sass/spelling.h reads them. */
 struct note {
-    uint32_t step; /* within its stretch; of two notes on one step, the first is a line that replay leaves out */
+    uint32_t step; /* within its segment; of two notes on one step, the first is a line that replay leaves out */
     uint32_t length;
     char bytes[];
 };
@@ -36,14 +36,14 @@ static inline const struct note *notes_take(struct notes *notes)
 
 bool notes_append(byte_array *notes, uint32_t step, const void *bytes, uint32_t length);
 
-struct stretch {
+struct segment {
     const struct step *steps;
     const struct operand *operands;
     uint32_t step_count, operand_count;
     struct notes notes;
 };
 
-/* A stretch as it is held. Its operands are followed by its steps, unless they are shared; by its unshared patterns,
+/* A segment as it is held. Its operands are followed by its steps, unless they are shared; by its unshared patterns,
  * whose operands point nowhere until it is read; and by its notes. */
 struct chunk {
     const struct step *shared_steps;
@@ -82,8 +82,8 @@ struct held_block {
     struct held_warp warps[]; /* the chunks follow */
 };
 
-/* The warp's next stretch, which has no steps once the warp has ended. */
-bool block_next_stretch(struct held_block *block, uint32_t warp, struct stretch *stretch, ww_error *error);
+/* The warp's next segment, which has no steps once the warp has ended. */
+bool block_next_segment(struct held_block *block, uint32_t warp, struct segment *segment, ww_error *error);
 
 /* A zeroed one is empty. */
 struct block_queue {

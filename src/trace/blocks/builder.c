@@ -8,7 +8,7 @@ static struct held_block *block_of(const struct builder *builder)
     return (void *)builder->block.items;
 }
 
-static void clear_stretch(struct builder *builder)
+static void clear_segment(struct builder *builder)
 {
     builder->step_count = builder->operand_count = 0;
     builder->patterns.count = builder->notes.count = 0;
@@ -26,7 +26,7 @@ bool builder_begin_block(struct builder *builder, const struct code *code, uint3
                          ww_error *error)
 {
     drop_block(builder);
-    clear_stretch(builder);
+    clear_segment(builder);
     builder->code = code;
     builder->pairs = pairs;
     builder->last_instruction = UINT32_MAX;
@@ -75,10 +75,10 @@ static bool keep_chunk(struct builder *builder, const struct chunk *chunk, ww_er
     return spill_append(spill, chunk, chunk->bytes, error);
 }
 
-static uint32_t lines_in(const struct stretch *stretch)
+static uint32_t lines_in(const struct segment *segment)
 {
-    uint32_t count = stretch->step_count, last_step = UINT32_MAX;
-    struct notes notes = stretch->notes;
+    uint32_t count = segment->step_count, last_step = UINT32_MAX;
+    struct notes notes = segment->notes;
     for (const struct note *note; (note = notes_take(&notes)); last_step = note->step)
         count += note->step == last_step;
     return count;
@@ -89,12 +89,12 @@ static char *put(char *to, const void *from, size_t count)
     return count ? mempcpy(to, from, count) : to;
 }
 
-bool builder_add_stretch(struct builder *builder, const struct stretch *stretch, const struct step *shared_steps,
+bool builder_add_segment(struct builder *builder, const struct segment *segment, const struct step *shared_steps,
                          ww_error *error)
 {
-    const size_t operand_bytes = stretch->operand_count * sizeof(struct operand);
-    const size_t step_bytes = shared_steps ? 0 : stretch->step_count * sizeof(struct step);
-    const size_t notes_bytes = stretch->notes.next ? (size_t)(stretch->notes.end - stretch->notes.next) : 0;
+    const size_t operand_bytes = segment->operand_count * sizeof(struct operand);
+    const size_t step_bytes = shared_steps ? 0 : segment->step_count * sizeof(struct step);
+    const size_t notes_bytes = segment->notes.next ? (size_t)(segment->notes.end - segment->notes.next) : 0;
     const size_t bytes = sizeof(struct chunk) + operand_bytes + step_bytes + builder->patterns.count + notes_bytes;
     if (!array_reserve(&builder->block, builder->block.count + bytes))
         return fail_memory(error);
@@ -104,33 +104,33 @@ bool builder_add_stretch(struct builder *builder, const struct stretch *stretch,
                             .bytes = (uint32_t)bytes,
                             .pattern_bytes = (uint32_t)builder->patterns.count,
                             .note_bytes = (uint32_t)notes_bytes,
-                            .step_count = (uint16_t)stretch->step_count,
-                            .operand_count = (uint16_t)stretch->operand_count};
-    char *next = put((char *)chunk->operands, stretch->operands, operand_bytes);
-    next = put(next, stretch->steps, step_bytes);
+                            .step_count = (uint16_t)segment->step_count,
+                            .operand_count = (uint16_t)segment->operand_count};
+    char *next = put((char *)chunk->operands, segment->operands, operand_bytes);
+    next = put(next, segment->steps, step_bytes);
     next = put(next, builder->patterns.items, builder->patterns.count);
-    put(next, stretch->notes.next, notes_bytes);
-    block_of(builder)->warps[builder->warp].line_count += lines_in(stretch);
-    builder->last_instruction = (shared_steps ? shared_steps : stretch->steps)[stretch->step_count - 1].instruction;
-    clear_stretch(builder);
+    put(next, segment->notes.next, notes_bytes);
+    block_of(builder)->warps[builder->warp].line_count += lines_in(segment);
+    builder->last_instruction = (shared_steps ? shared_steps : segment->steps)[segment->step_count - 1].instruction;
+    clear_segment(builder);
     return keep_chunk(builder, chunk, error);
 }
 
-static bool end_stretch(struct builder *builder, ww_error *error)
+static bool end_segment(struct builder *builder, ww_error *error)
 {
     if (!builder->step_count)
         return true;
-    struct stretch stretch = {builder->steps, builder->operands, builder->step_count, builder->operand_count, {0}};
+    struct segment segment = {builder->steps, builder->operands, builder->step_count, builder->operand_count, {0}};
     if (builder->notes.count)
-        stretch.notes = (struct notes){builder->notes.items, builder->notes.items + builder->notes.count};
-    return builder_add_stretch(builder, &stretch,
+        segment.notes = (struct notes){builder->notes.items, builder->notes.items + builder->notes.count};
+    return builder_add_segment(builder, &segment,
                                share_path(&builder->store->sharing, builder->steps, builder->step_count), error);
 }
 
 /* The tracer may close a spin loop's region after the warp has left it by its EXIT. */
 static bool end_warp(struct builder *builder, ww_error *error)
 {
-    if (!end_stretch(builder, error))
+    if (!end_segment(builder, error))
         return false;
     if (builder->last_instruction == UINT32_MAX)
         return true;
@@ -189,10 +189,10 @@ bool builder_add(struct builder *builder, const struct execution *execution, ww_
     const bool may_pair = builder->pairs != PAIRS_ABSENT && execution->operand_count &&
                           is_written_twice(code_instruction(builder->code, execution->step.instruction));
     if (!may_pair || !drop_first_of_pair(builder, execution->step)) {
-        if ((!builder_step_room(builder) || !builder_operand_room(builder)) && !end_stretch(builder, error))
+        if ((!builder_step_room(builder) || !builder_operand_room(builder)) && !end_segment(builder, error))
             return false;
         if (may_pair)
-            builder->before_unpaired = (struct stretch_counts){builder->step_count, builder->operand_count,
+            builder->before_unpaired = (struct segment_counts){builder->step_count, builder->operand_count,
                                                                builder->patterns.count, builder->notes.count};
     }
     if (execution->note_length &&

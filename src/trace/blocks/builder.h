@@ -10,9 +10,9 @@
  * need no disk. */
 enum { WHOLE_BLOCKS_BYTES = 56 << 20, ALL_BLOCKS_BYTES = 64 << 20 };
 
-/* A stretch also ends once its operands, with their unshared patterns and its notes, take this much. */
-enum { STRETCH_OPERAND_BYTES = 2048 };
-enum { MOST_STRETCH_OPERANDS = STRETCH_OPERAND_BYTES / sizeof(struct operand) + MOST_OPERANDS };
+/* A segment also ends once its operands, with their unshared patterns and its notes, take this much. */
+enum { SEGMENT_OPERAND_BYTES = 2048 };
+enum { MOST_SEGMENT_OPERANDS = SEGMENT_OPERAND_BYTES / sizeof(struct operand) + MOST_OPERANDS };
 
 /* One step with all that belongs to it. Its unshared patterns and its note need not last. */
 struct execution {
@@ -45,7 +45,7 @@ static inline uint32_t warp_slot(struct dimensions block, uint32_t warp)
     return (uint32_t)((uint64_t)hash * WARP_SLOTS >> 32);
 }
 
-struct stretch_counts {
+struct segment_counts {
     uint32_t step_count, operand_count;
     size_t pattern_bytes, note_bytes;
 };
@@ -60,14 +60,14 @@ struct builder {
     byte_array block; /* a struct held_block */
     size_t last_block_bytes;
     uint32_t warp;
-    uint32_t last_instruction; /* of the warp's finished stretches; UINT32_MAX if it has none */
+    uint32_t last_instruction; /* of the warp's finished segments; UINT32_MAX if it has none */
 
-    /* The stretch in the making. */
+    /* The segment in the making. */
     uint32_t step_count, operand_count;
-    struct step steps[MOST_STRETCH_STEPS];
-    struct operand operands[MOST_STRETCH_OPERANDS];
+    struct step steps[MOST_SEGMENT_STEPS];
+    struct operand operands[MOST_SEGMENT_OPERANDS];
     byte_array patterns, notes;
-    struct stretch_counts before_unpaired; /* before the last LDGSTS; `step_count` is UINT32_MAX if it has its pair */
+    struct segment_counts before_unpaired; /* before the last LDGSTS; `step_count` is UINT32_MAX if it has its pair */
 };
 
 /* Drops any block that was left unfinished. */
@@ -84,9 +84,9 @@ bool builder_add(struct builder *builder, const struct execution *execution, ww_
  */
 bool builder_hold_pattern(struct builder *builder, struct operand *operand);
 
-/* Adds a whole stretch, each of whose operands has been held in turn, to a warp that is built in no other way.
+/* Adds a whole segment, each of whose operands has been held in turn, to a warp that is built in no other way.
  * `shared_steps` may be NULL. */
-bool builder_add_stretch(struct builder *builder, const struct stretch *stretch, const struct step *shared_steps,
+bool builder_add_segment(struct builder *builder, const struct segment *segment, const struct step *shared_steps,
                          ww_error *error);
 
 struct held_block *builder_end_block(struct builder *builder, const struct block_place *place, ww_error *error);
@@ -96,14 +96,14 @@ void builder_free(struct builder *builder);
 /* While there is room for both, a reader may itself append to `steps`, and shared operands to `operands`. */
 static inline uint32_t builder_step_room(const struct builder *builder)
 {
-    return MOST_STRETCH_STEPS - builder->step_count;
+    return MOST_SEGMENT_STEPS - builder->step_count;
 }
 
 static inline size_t builder_operand_room(const struct builder *builder)
 {
     const size_t used =
         builder->operand_count * sizeof(struct operand) + builder->patterns.count + builder->notes.count;
-    return (STRETCH_OPERAND_BYTES - min_u64(used, STRETCH_OPERAND_BYTES)) / sizeof(struct operand);
+    return (SEGMENT_OPERAND_BYTES - min_u64(used, SEGMENT_OPERAND_BYTES)) / sizeof(struct operand);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { PATH_SHELF_BYTES = 8 << 20, PATTERN_SHELF_BYTES = 4 << 20, OVERHEAD_BYTES = 64 };
 
-/* So that a stretch's patterns are bounded in size, whether or not its next reader shares them. */
+/* So that a segment's patterns are bounded in size, whether or not its next reader shares them. */
 enum { MOST_SHARED_OFFSETS = 1024 };
 
 static uint32_t shelve(struct shelf *shelf, const void *bytes, size_t length, size_t most_bytes)

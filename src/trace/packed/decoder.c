@@ -55,8 +55,8 @@ static bool settle_pattern(struct decoder *decoder, struct numbered_pattern *num
         operand->pattern = numbered->pattern = share_pattern(&builder->store->sharing, numbered->pattern);
         numbered->is_shared = numbered->pattern->id;
     }
-    if (builder->patterns.count + pattern_bytes(numbered->count) > MOST_STRETCH_PATTERN_BYTES)
-        return section_damaged(&decoder->section, "a stretch has too many addresses");
+    if (builder->patterns.count + pattern_bytes(numbered->count) > MOST_SEGMENT_PATTERN_BYTES)
+        return section_damaged(&decoder->section, "a segment has too many addresses");
     return builder_hold_pattern(builder, operand) || section_out_of_memory(&decoder->section);
 }
 
@@ -79,10 +79,10 @@ static bool decode_new_path(struct decoder *decoder)
 {
     struct section *section = &decoder->section;
     const struct code *code = decoder->launch->code;
-    struct step steps[MOST_STRETCH_STEPS];
-    struct expected_operand operands[MOST_STRETCH_OPERANDS + MOST_OPERANDS];
+    struct step steps[MOST_SEGMENT_STEPS];
+    struct expected_operand operands[MOST_SEGMENT_OPERANDS + MOST_OPERANDS];
     uint32_t masks[MASK_TAGS] = {[MASK_FULL] = UINT32_MAX}, operand_count = 0;
-    const uint32_t step_count = read_up_to(section, MOST_STRETCH_STEPS - 1) + 1;
+    const uint32_t step_count = read_up_to(section, MOST_SEGMENT_STEPS - 1) + 1;
     for (uint32_t i = 0, index = 0; i < step_count; i++, index++) {
         const uint64_t jump_and_tag = read_number(section);
         index += (uint32_t)unfold_sign(jump_and_tag / MASK_TAGS);
@@ -93,7 +93,7 @@ static bool decode_new_path(struct decoder *decoder)
         steps[i] = (struct step){index, masks[jump_and_tag % MASK_TAGS]};
         const struct instruction *instruction = code_slot(code, index);
         if (instruction->operand_count &&
-            (operand_count += expect_operands(instruction, steps[i], operands + operand_count)) > MOST_STRETCH_OPERANDS)
+            (operand_count += expect_operands(instruction, steps[i], operands + operand_count)) > MOST_SEGMENT_OPERANDS)
             return section_damaged(section, "a path has too many operands");
     }
     struct numbered_path path = {steps, NULL, step_count, operand_count, OFFERS, false};
@@ -160,23 +160,23 @@ static bool decode_operands(struct decoder *decoder, const struct numbered_path 
     return true;
 }
 
-static bool decode_notes(struct decoder *decoder, struct stretch *stretch)
+static bool decode_notes(struct decoder *decoder, struct segment *segment)
 {
-    enum { MOST_NOTE_BYTES = MOST_LINE_BYTES + 16, MOST_NOTES_BYTES = 2 * MOST_NOTE_BYTES + 2 * STRETCH_OPERAND_BYTES };
+    enum { MOST_NOTE_BYTES = MOST_LINE_BYTES + 16, MOST_NOTES_BYTES = 2 * MOST_NOTE_BYTES + 2 * SEGMENT_OPERAND_BYTES };
     struct section *section = &decoder->section;
     byte_array *notes = &decoder->notes;
     notes->count = 0;
-    for (uint32_t step = 0, gap; (gap = read_up_to(section, stretch->step_count - step));) {
+    for (uint32_t step = 0, gap; (gap = read_up_to(section, segment->step_count - step));) {
         step += gap - 1;
         if (!read_text(section, MOST_NOTE_BYTES, &decoder->note) ||
             notes->count + decoder->note.count > MOST_NOTES_BYTES)
-            return section_damaged(section, "a stretch has too many notes");
+            return section_damaged(section, "a segment has too many notes");
         if (decoder->launch->trace->options.keeps_notes &&
             !notes_append(notes, step, decoder->note.items, (uint32_t)decoder->note.count))
             return section_out_of_memory(&decoder->section);
     }
     if (notes->count)
-        stretch->notes = (struct notes){notes->items, notes->items + notes->count};
+        segment->notes = (struct notes){notes->items, notes->items + notes->count};
     return !section->has_failed;
 }
 
@@ -191,7 +191,7 @@ static const struct numbered_path *decode_path(struct decoder *decoder, uint64_t
     if (tag == TAG_NEW_PATH)
         return decode_new_path(decoder) ? &decoder->paths.items[decoder->paths.count - 1] : NULL;
     if (tag - TAG_FIRST_PATH >= decoder->paths.count)
-        return section_damaged(&decoder->section, "a stretch has no path"), NULL;
+        return section_damaged(&decoder->section, "a segment has no path"), NULL;
     struct numbered_path *path = &decoder->paths.items[tag - TAG_FIRST_PATH];
     if (path->offers_left)
         offer_path(decoder, path);
@@ -208,10 +208,10 @@ static bool decode_warp(struct decoder *decoder, struct builder *builder, ww_err
         const struct numbered_path *path = decode_path(decoder, tag);
         if (!path || !decode_operands(decoder, path, builder))
             break;
-        struct stretch stretch = {path->steps, builder->operands, path->step_count, path->operand_count, {0}};
-        if (!decode_notes(decoder, &stretch))
+        struct segment segment = {path->steps, builder->operands, path->step_count, path->operand_count, {0}};
+        if (!decode_notes(decoder, &segment))
             break;
-        if (!builder_add_stretch(builder, &stretch, path->is_shared ? path->steps : NULL, error))
+        if (!builder_add_segment(builder, &segment, path->is_shared ? path->steps : NULL, error))
             return false;
     }
     return !decoder->section.has_failed || section_check(&decoder->section, error);

@@ -57,10 +57,10 @@ static bool encode_pattern(struct encoder *encoder, const struct pattern *patter
     return true;
 }
 
-static bool encode_operands(struct encoder *encoder, const struct stretch *stretch)
+static bool encode_operands(struct encoder *encoder, const struct segment *segment)
 {
-    const struct operand *operand = stretch->operands;
-    for (const struct step *step = stretch->steps; step < stretch->steps + stretch->step_count; step++)
+    const struct operand *operand = segment->operands;
+    for (const struct step *step = segment->steps; step < segment->steps + segment->step_count; step++)
         for (uint32_t i = 0; i < code_slot(encoder->code, step->instruction)->operand_count; i++, operand++) {
             if (!encode_pattern(encoder, operand->pattern))
                 return false;
@@ -89,16 +89,16 @@ void encoder_begin_warp(struct encoder *encoder)
     write_number(encoder->writer, true);
 }
 
-bool encode_stretch(struct encoder *encoder, const struct stretch *stretch, ww_error *error)
+bool encode_segment(struct encoder *encoder, const struct segment *segment, ww_error *error)
 {
     if (encoder->table_bytes > FORGET_TABLES_BYTES) {
         write_number(encoder->writer, TAG_FORGET);
         forget_tables(encoder);
     }
-    if (!encode_path(encoder, stretch->steps, stretch->step_count) || !encode_operands(encoder, stretch))
+    if (!encode_path(encoder, segment->steps, segment->step_count) || !encode_operands(encoder, segment))
         return fail_memory(error);
-    encode_notes(encoder->writer, stretch->notes);
-    surveyor_add_stretch(encoder->surveyor, stretch);
+    encode_notes(encoder->writer, segment->notes);
+    surveyor_add_segment(encoder->surveyor, segment);
     if (encoder->writer->has_failed)
         *error = encoder->writer->error;
     return !encoder->writer->has_failed;
@@ -114,10 +114,10 @@ static bool encode_warp(struct encoder *encoder, struct held_block *block, uint3
     if (!block->warps[warp].is_listed)
         return surveyor_begin_warp(encoder->surveyor), write_number(encoder->writer, false), true;
     encoder_begin_warp(encoder);
-    for (struct stretch stretch; block_next_stretch(block, warp, &stretch, error);) {
-        if (!stretch.step_count)
+    for (struct segment segment; block_next_segment(block, warp, &segment, error);) {
+        if (!segment.step_count)
             return encoder_end_warp(encoder), true;
-        if (!encode_stretch(encoder, &stretch, error))
+        if (!encode_segment(encoder, &segment, error))
             return false;
     }
     return false;

@@ -18,11 +18,11 @@ struct encoder {
     struct block_place last_place;
 };
 
-/* A block is its beginning, and then each of its warps in turn: its beginning, its stretches and its end. */
+/* A block is its beginning, and then each of its warps in turn: its beginning, its segments and its end. */
 bool encoder_begin_block(struct encoder *encoder, const struct block *block, const struct block_place *place,
                          ww_error *error);
 void encoder_begin_warp(struct encoder *encoder);
-bool encode_stretch(struct encoder *encoder, const struct stretch *stretch, ww_error *error);
+bool encode_segment(struct encoder *encoder, const struct segment *segment, ww_error *error);
 void encoder_end_warp(struct encoder *encoder);
 
 /* All of that at once. */

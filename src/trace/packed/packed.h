@@ -7,7 +7,7 @@
 extern const struct format packed_format;
 
 enum block_tag { TAG_NO_MORE_BLOCKS, TAG_BLOCK, TAG_BLOCK_IN_CLUSTER };
-enum stretch_tag { TAG_END_OF_WARP, TAG_FORGET, TAG_NEW_PATH, TAG_FIRST_PATH };
+enum segment_tag { TAG_END_OF_WARP, TAG_FORGET, TAG_NEW_PATH, TAG_FIRST_PATH };
 enum mask_tag { MASK_FULL, MASK_EMPTY, MASK_LAST_WRITTEN, MASK_WRITTEN, MASK_TAGS };
 enum pattern_tag { TAG_NEW_PATTERN, TAG_FIRST_PATTERN };
 
@@ -20,12 +20,12 @@ enum instruction_flag {
     ALL_FLAGS = 31
 };
 
-/* A launch numbers its paths and patterns. The writer forgets them all before a stretch once they pass the first size,
+/* A launch numbers its paths and patterns. The writer forgets them all before a segment once they pass the first size,
  * and a reader refuses more than the second. */
 enum { FORGET_TABLES_BYTES = 2 << 20, MOST_TABLES_BYTES = 8 << 20 };
 
-/* The most that the patterns of one stretch's operands take, each counted as often as it is used. */
-enum { MOST_STRETCH_PATTERN_BYTES = 4 << 20 };
+/* The most that the patterns of one segment's operands take, each counted as often as it is used. */
+enum { MOST_SEGMENT_PATTERN_BYTES = 4 << 20 };
 
 /* What a path of so many steps, or a pattern of so many offsets, counts for. */
 static inline size_t table_entry_bytes(uint32_t count)

@@ -300,15 +300,15 @@ static bool write_unnoted(struct speller *speller, const struct spelled_step *wh
                : write_values(speller, instruction, what->operands[instruction->operand_count - 1], text);
 }
 
-bool speller_write(struct speller *speller, const struct stretch *stretch, struct dimensions block, uint32_t warp,
+bool speller_write(struct speller *speller, const struct segment *segment, struct dimensions block, uint32_t warp,
                    byte_array *text, ww_error *error)
 {
-    struct spelled_step what = {.operands = stretch->operands, .block = block, .warp = warp};
-    struct notes notes = stretch->notes;
+    struct spelled_step what = {.operands = segment->operands, .block = block, .warp = warp};
+    struct notes notes = segment->notes;
     const struct note *note = notes_take(&notes);
     bool written = true;
-    for (uint32_t i = 0; written && i < stretch->step_count; i++) {
-        what.step = stretch->steps[i];
+    for (uint32_t i = 0; written && i < segment->step_count; i++) {
+        what.step = segment->steps[i];
         if (!note || note->step != i)
             written = write_unnoted(speller, &what, text);
         for (; written && note && note->step == i; note = notes_take(&notes))

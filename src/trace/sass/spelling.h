@@ -21,8 +21,8 @@ struct written_line {
 bool speller_take_note(struct speller *speller, const struct written_line *line, struct execution *execution,
                        ww_error *error);
 
-/* Appends the stretch's lines to `text`. */
-bool speller_write(struct speller *speller, const struct stretch *stretch, struct dimensions block, uint32_t warp,
+/* Appends the segment's lines to `text`. */
+bool speller_write(struct speller *speller, const struct segment *segment, struct dimensions block, uint32_t warp,
                    byte_array *text, ww_error *error);
 
 #endif

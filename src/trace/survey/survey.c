@@ -34,9 +34,9 @@ void surveyor_begin_warp(struct surveyor *surveyor)
     walker_begin_warp(surveyor->walker);
 }
 
-void surveyor_add_stretch(struct surveyor *surveyor, const struct stretch *stretch)
+void surveyor_add_segment(struct surveyor *surveyor, const struct segment *segment)
 {
-    surveyor->has_failed = surveyor->has_failed || !walker_add_stretch(surveyor->walker, stretch);
+    surveyor->has_failed = surveyor->has_failed || !walker_add_segment(surveyor->walker, segment);
 }
 
 static bool put_words(byte_array *bytes, const uint64_t *words, size_t count)

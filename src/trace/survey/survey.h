@@ -26,13 +26,13 @@ void launch_stop_reading_ahead(const struct launch *launch);
 /* Reads the rest of an open launch, and sets `bytes` to its survey. */
 bool survey_launch(struct launch *launch, byte_array *bytes, ww_error *error);
 
-/* The same for a caller that goes through the stretches itself. A failure is kept until the end. */
+/* The same for a caller that goes through the segments itself. A failure is kept until the end. */
 struct surveyor;
 
 struct surveyor *surveyor_open(const struct launch *launch);
 void surveyor_begin_block(struct surveyor *surveyor);
 void surveyor_begin_warp(struct surveyor *surveyor);
-void surveyor_add_stretch(struct surveyor *surveyor, const struct stretch *stretch);
+void surveyor_add_segment(struct surveyor *surveyor, const struct segment *segment);
 
 /* Frees the surveyor. False if memory has run out. */
 bool surveyor_finish(struct surveyor *surveyor, byte_array *bytes);

@@ -98,10 +98,10 @@ static struct role role_of(const struct instruction *instruction)
                          .communicates = is_coherent || strncmp(opcode, "MEMBAR", strlen("MEMBAR")) == 0};
 }
 
-static bool learn_path(struct walker *walker, const struct stretch *stretch)
+static bool learn_path(struct walker *walker, const struct segment *segment)
 {
     struct path path = {.first_user = walker->users.count};
-    for (const struct step *step = stretch->steps; step < stretch->steps + stretch->step_count; step++) {
+    for (const struct step *step = segment->steps; step < segment->steps + segment->step_count; step++) {
         while (walker->roles.count <= step->instruction) {
             const struct role role = role_of(code_instruction(walker->launch->code, (uint32_t)walker->roles.count));
             if (!array_push(&walker->roles, role))
@@ -114,7 +114,7 @@ static bool learn_path(struct walker *walker, const struct stretch *stretch)
             return false;
     }
     path.user_count = walker->users.count - path.first_user;
-    walker->path_steps += stretch->step_count;
+    walker->path_steps += segment->step_count;
     return array_push(&walker->paths, path);
 }
 
@@ -228,32 +228,32 @@ void walker_begin_warp(struct walker *walker)
     walker->warp_insts = 0;
 }
 
-bool walker_add_stretch(struct walker *walker, const struct stretch *stretch)
+bool walker_add_segment(struct walker *walker, const struct segment *segment)
 {
     if (walker->path_steps > MOST_PATH_STEPS && !forget_paths(walker))
         return false;
-    const uint32_t number = intern(&walker->steps, stretch->steps, stretch->step_count * sizeof *stretch->steps);
-    if (number == INTERN_NONE || (number == walker->paths.count && !learn_path(walker, stretch)))
+    const uint32_t number = intern(&walker->steps, segment->steps, segment->step_count * sizeof *segment->steps);
+    if (number == INTERN_NONE || (number == walker->paths.count && !learn_path(walker, segment)))
         return false;
     struct path *path = &walker->paths.items[number];
     path->uses++;
-    walker->warp_insts += stretch->step_count;
-    walker->work.warp_insts += stretch->step_count;
+    walker->warp_insts += segment->step_count;
+    walker->work.warp_insts += segment->step_count;
     walker->work.thread_insts += path->thread_insts;
     walker->work.longest_warp_insts = max_u64(walker->work.longest_warp_insts, walker->warp_insts);
     walker->work.communicates |= path->communicates;
     mix(walker, walker->steps.keys.items[number].hash);
-    add_operands(walker, path, stretch->operands);
+    add_operands(walker, path, segment->operands);
     return true;
 }
 
 static bool add_warp(struct walker *walker, struct held_block *block, uint32_t warp, ww_error *error)
 {
     walker_begin_warp(walker);
-    for (struct stretch stretch; block_next_stretch(block, warp, &stretch, error);) {
-        if (!stretch.step_count)
+    for (struct segment segment; block_next_segment(block, warp, &segment, error);) {
+        if (!segment.step_count)
             return true;
-        if (!walker_add_stretch(walker, &stretch))
+        if (!walker_add_segment(walker, &segment))
             return fail_memory(error);
     }
     return false;

@@ -35,10 +35,10 @@ struct walker;
 struct walker *walker_open(const struct launch *launch, sector_visitor *visit, void *context);
 void walker_close(struct walker *walker);
 
-/* Give it whole blocks, which are left as they were; or else each warp's stretches in turn. */
+/* Give it whole blocks, which are left as they were; or else each warp's segments in turn. */
 bool walker_add_block(struct walker *walker, struct block *block, ww_error *error);
 void walker_begin_warp(struct walker *walker);
-bool walker_add_stretch(struct walker *walker, const struct stretch *stretch);
+bool walker_add_segment(struct walker *walker, const struct segment *segment);
 
 /* Each of these gives what has been added since it was last called. False when memory runs out. */
 struct work_sum walker_take_work(struct walker *walker);

@@ -1,7 +1,7 @@
 /* The calls that ask about a kernel, and set its attributes. */
 #include "tracer/runtime/occupancy.h"
 
-#include "timing/gpu/occupancy.h"
+#include "timing/nvidia/occupancy.h"
 #include "tracer/runtime/device.h"
 #include "tracer/runtime/registry.h"
 

@@ -133,9 +133,9 @@ Test(cache, dealing_divides_exactly_and_fills_every_place_in_each_round)
         const struct interleave linear = interleave_over(places, INDEXING_LINEAR);
         const struct interleave hashed = interleave_over(places, INDEXING_HASHED);
         const uint32_t number = places % 2 ? (uint32_t)rand_r(&seed) : UINT32_MAX;
-        const struct dealt plain = interleave_deal(&linear, number), mixed = interleave_deal(&hashed, number);
+        const struct interleaved plain = interleave_place(&linear, number), mixed = interleave_place(&hashed, number);
         if (plain.round != number / places || plain.place != number % places || mixed.place >= places ||
-            (plain.place && interleave_deal(&hashed, number - 1).place != (mixed.place + places - 1) % places))
+            (plain.place && interleave_place(&hashed, number - 1).place != (mixed.place + places - 1) % places))
             cr_assert_fail("%u over %u", number, places);
     }
 }

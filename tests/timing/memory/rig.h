@@ -2,7 +2,7 @@
 #ifndef TESTS_TIMING_MEMORY_RIG_H
 #define TESTS_TIMING_MEMORY_RIG_H
 
-#include "timing/memory/memory_system.h"
+#include "timing/nvidia/memory/memory_system.h"
 
 enum { RIG_REQUESTS = 4096, RIG_SITES = 8, RIG_WORKERS = 3, RIG_KERNELS = 2, RIG_CHANNELS = 8 };
 

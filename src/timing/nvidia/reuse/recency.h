@@ -1,0 +1,40 @@
+/* Which memory the latest launches have touched, most recent last: roughly what L2 holds, kept without a replay. */
+#ifndef TIMING_NVIDIA_REUSE_RECENCY_H
+#define TIMING_NVIDIA_REUSE_RECENCY_H
+
+#include "trace/survey/footprint.h"
+
+#define NO_COMMAND UINT32_MAX
+
+struct recent {
+    uint64_t first, end; /* in sectors */
+    float density;       /* the share of them that were touched */
+    uint32_t command;    /* of the launch that must be read to know which, and in what order; or NO_COMMAND */
+    bool is_dirty;
+    bool is_pending; /* the model's L2 has not seen it */
+};
+
+/* Start with `cache_sectors` set. Entries beyond twice that are forgotten. */
+struct recency {
+    double cache_sectors;
+    ARRAY(struct recent) entries, spare; /* the second is what the sifted footprint leaves of the first */
+    uint64_t dirty_extents;              /* of that footprint, a bit each */
+    bool is_large;                       /* the order of its accesses decides what stays in L2 */
+};
+
+/* How a launch finds L2. Launches that differ in this are not alike. */
+struct cache_context {
+    uint64_t key;
+    bool follows_rough; /* it uses memory of which only the launch before can say if L2 holds it */
+};
+
+/* Gives the footprint's context. Each of these is false when memory runs out. */
+bool recency_sift(struct recency *recency, const struct extent_list *footprint, struct cache_context *context);
+
+/* Makes the footprint that was just sifted the most recent. If it `is_replayed`, L2 has now seen all that is pending.
+ */
+bool recency_push(struct recency *recency, const struct extent_list *footprint, uint32_t command, bool is_replayed);
+
+void recency_free(struct recency *recency);
+
+#endif
