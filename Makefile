@@ -5,7 +5,7 @@ CFLAGS ?= -O3 -g
 WARNINGS = -Wall -Wextra $(if $(IS_CLANG),,-Wconversion)
 PROJECT_CFLAGS := -std=c17 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/generated -pthread -fPIC -fvisibility=hidden \
 	-ffp-contract=off
-LIBRARIES := -larchive -lzstd -lz -lsqlite3 -lcsv -linih -lexpat -lxxhash -lnlopt -liberty -lm -pthread
+LIBRARIES := -larchive -lzstd -lz -lsqlite3 -lcsv -linih -lexpat -lxxhash -lunistring -lnlopt -liberty -lm -pthread
 OBJCOPY ?= objcopy
 CLANG ?= clang
 VERSION := $(shell sed -n 's/.*define WW_VERSION "\(.*\)"/\1/p' include/warpwatt/common.h)
@@ -18,7 +18,7 @@ objects_of = $(1:%.c=$(BUILD)/obj/%.o)
 CLI_SOURCES := $(call files_under,src/cli,*.c)
 LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) src/tracer/runtime/%,$(call files_under,src,*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/generated/assets.o
-PROGRAM_OBJECTS := $(call objects_of,$(CLI_SOURCES)) $(BUILD)/libwarpwatt.o
+PROGRAM_OBJECTS := $(call objects_of,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)
 ASSETS := $(call files_under,models reports,*) $(call files_under,src,*.sql)
 MODULES := $(subst -,_,$(basename $(notdir $(sort $(wildcard src/modules/*.c)))))
 COMMANDS := $(basename $(notdir $(wildcard src/cli/commands/*.c)))
@@ -30,7 +30,7 @@ all: $(BUILD)/warpwatt $(BUILD)/libwarpwatt.a $(BUILD)/$(SONAME)
 $(BUILD)/warpwatt: $(PROGRAM_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-# The whole library as one object that shows only its API, even to the command line.
+# The whole library as one object that shows only its API.
 $(BUILD)/libwarpwatt.o: $(LIBRARY_OBJECTS)
 	$(CC) -r -nostdlib -o $@ $^
 	$(OBJCOPY) --wildcard --keep-global-symbol='ww_*' $@

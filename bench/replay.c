@@ -35,7 +35,7 @@ static bool decode(const void *path, ww_error *error)
     struct trace *trace = trace_open(path, &(struct trace_options){0}, error);
     bool decoded = trace;
     for (size_t i = 0; decoded && i < trace_summary(trace)->command_count; i++)
-        decoded = trace_command(trace, i).kind != COMMAND_LAUNCH || decode_launch(trace, i, error);
+        decoded = trace_command_at(trace, i).kind != COMMAND_LAUNCH || decode_launch(trace, i, error);
     trace_close(trace);
     return decoded;
 }

@@ -1,7 +1,7 @@
 # A newcomer's first steps: installing the packages, and a first replay.
 
 BUILD_PACKAGES := gcc libc6-dev libarchive-dev libcsv-dev libexpat1-dev libiberty-dev libinih-dev libnlopt-dev \
-	libsqlite3-dev liblzma-dev libxxhash-dev libzstd-dev zlib1g-dev
+	libsqlite3-dev liblzma-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev
 TEST_PACKAGES := libcriterion-dev pkg-config xz-utils zstd
 CHECK_PACKAGES := chromium clang clang-format clang-tidy dpkg-dev git libclang-rt-dev munge nodejs slurm-wlm
 

@@ -8,8 +8,8 @@ FROM ({own_launch}) CROSS JOIN kernels USING (run_id) GROUP BY code_id;
 
 SELECT printf('Run %d%s: %s; %,d kernel%s, %,d warp instructions, in %s', run_id, ', ' || printable(nullif(label, ''), 40),
               status, kernels, iif(kernels = 1, '', 's'), warp_insts, with_unit(wall_s, 's')),
-       printf('  model   %s at %g%s MHz: %s', printable(model, 40), slowest, iif(slowest < fastest, printf(' to %g', fastest), ''),
-              time_trust),
+       printf('  model   %s at %g%s MHz', printable(model, 40), slowest, iif(slowest < fastest, printf(' to %g', fastest), '')),
+       printf('  timing  %s', printable(time_trust)),
        printf('  prices  %s: %s', printable(energies, 40), power_trust),
        printf('  time    %,d cycles, %s%s%s%s', cycles, with_unit(seconds, 's'),
               iif(spread_percent NOTNULL, printf(', with a spread of %.2f%%', spread_percent), ''),

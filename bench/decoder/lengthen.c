@@ -1,4 +1,5 @@
 /* Makes a long packed trace from a short one: its launches again and again, on other memory each time. */
+#include "base/file.h"
 #include "trace/convert.h"
 #include "trace/packed/packer.h"
 
@@ -64,19 +65,20 @@ int main(int argc, char **argv)
 {
     ww_error error = {"usage: lengthen TRACE LAUNCHES OUTPUT.wwt"};
     struct trace *trace = argc == 4 ? trace_open(argv[1], NULL, &error) : NULL;
-    ww_file *file = trace && convert_check_replaceable(argv[3], &error) ? ww_file_create(argv[3], &error) : NULL;
+    struct output_file *file =
+        trace && convert_check_replaceable(argv[3], &error) ? output_file_create(argv[3], &error) : NULL;
     bool written = file;
     if (file) {
-        struct packer packer = {.writer = {.stream = ww_file_stream(file), .name = argv[3], .is_hurried = true}};
+        struct packer packer = {.writer = {.stream = output_file_stream(file), .name = argv[3], .is_hurried = true}};
         frame_writer_start(&packer.writer);
         written = write_trace(&packer, trace, strtoull(argv[2], NULL, 10), &error);
         packer_free(&packer);
     }
     trace_close(trace);
-    if (written && ww_file_keep(file, &error))
+    if (written && output_file_keep(file, &error))
         return 0;
     if (!written)
-        ww_file_discard(file);
+        output_file_discard(file);
     fprintf(stderr, "lengthen: %s\n", error.message);
     return 1;
 }

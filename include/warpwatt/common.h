@@ -51,15 +51,4 @@ typedef struct ww_output {
     ww_format format;
 } ww_output;
 
-/* A file that appears whole or not at all. Write to its stream, then keep it or discard it; either frees it. */
-typedef struct ww_file ww_file;
-
-WW_API ww_file *ww_file_create(const char *path, ww_error *error);
-WW_API FILE *ww_file_stream(const ww_file *file);
-WW_API bool ww_file_keep(ww_file *file, ww_error *error);
-WW_API void ww_file_discard(ww_file *file);
-
-/* The number of single-character edits between two words, whatever their letter case: for "did you mean". */
-WW_API size_t ww_edit_distance(const char *a, const char *b);
-
 #endif

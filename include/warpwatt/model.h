@@ -39,7 +39,4 @@ WW_API bool ww_model_list(const ww_output *output, ww_error *error);
 /* One row for each parameter: its key, machines, default, range and meaning. */
 WW_API bool ww_model_keys(const ww_output *output, ww_error *error);
 
-/* The same as a Markdown page. */
-WW_API void ww_model_write_manual(FILE *stream);
-
 #endif

@@ -55,8 +55,8 @@ typedef struct ww_request {
     uint64_t line; /* the address over WW_LINE_BYTES */
     uint64_t cycle;
     uint32_t pc;
-    uint16_t sm; /* WW_NO_SM for a copy from the host */
-    uint16_t warp; /* its slot in the SM */
+    uint16_t sm;     /* WW_NO_SM for a copy from the host */
+    uint16_t warp;   /* its slot in the SM */
     uint8_t sectors; /* a bit for each 32 bytes */
     ww_request_kind kind;
 } ww_request;
@@ -89,7 +89,8 @@ typedef struct ww_prefetcher {
     uint32_t (*predict)(ww_instance *self, const ww_request *load, bool hit, uint64_t lines[WW_MOST_PREFETCHES]);
 } ww_prefetcher;
 
-/* Warp scheduling: sm.scheduler. An instance serves one SM. It has an item for each warp slot, zeroed for a new warp. */
+/* Warp scheduling: sm.scheduler. An instance serves one SM. It has an item for each warp slot, zeroed for a new warp.
+ */
 
 typedef struct ww_warp {
     uint32_t slot;
@@ -98,7 +99,7 @@ typedef struct ww_warp {
     bool is_waiting; /* for other warps, as at a barrier */
 
     /* The module's to set. Both start as 0 in every call. */
-    int32_t priority; /* of the ready warps the highest issues, and of equals the oldest */
+    int32_t priority;  /* of the ready warps the highest issues, and of equals the oldest */
     bool is_throttled; /* it issues nothing until the next call */
 } ww_warp;
 

@@ -26,9 +26,8 @@ WW_API bool ww_results_find_run(ww_results *results, const char *id_or_label, in
 WW_API bool ww_results_find_run_to_delete(ww_results *results, const char *id_or_label, int64_t *run_id,
                                           ww_error *error);
 
-/* The glossary of counters, as rows or as a Markdown page. */
+/* The glossary of counters, as rows. */
 WW_API bool ww_counters_list(const ww_output *output, ww_error *error);
-WW_API bool ww_counters_write_manual(FILE *stream, ww_error *error);
 
 enum { WW_ALL = -1 };
 

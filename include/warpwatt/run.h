@@ -44,8 +44,7 @@ typedef struct ww_run_options {
 
     double power_cap_w; /* each kernel runs at the highest clock that keeps it under this */
 
-    double
-        tolerance_percent; /* by which cycles and energy may be off, so that like work is replayed only a few times */
+    double tolerance_percent; /* by which cycles and energy may be off, so that like work is replayed less often */
 
     const ww_listener *listener; /* if it asks to stop, the finished kernels are kept as a partial run */
 } ww_run_options;

@@ -12,7 +12,6 @@
 #include <warpwatt/results.h>
 #include <warpwatt/run.h>
 #include <warpwatt/sweep.h>
-#include <warpwatt/text.h>
 #include <warpwatt/trace.h>
 #include <warpwatt/tracer.h>
 

@@ -1,5 +1,5 @@
 -- How far the run's time and watts can be trusted, as phrases.
-SELECT iif(time_error > 0, printf('mean error %.1f%% against %s', time_error, checked_against), 'no measured error') AS time_trust,
+SELECT iif(time_error > 0, printf('%.1f%% error on %s', time_error, checked_against), 'no measured error') AS time_trust,
        iif(standing = 'validated', coalesce(energies_error, 'compared with measured watts; the error was not recorded'),
            standing || coalesce(iif(standing = 'extrapolated', '; where measured, ', '; ') || energies_error,
                                 ', with no measured error')) AS power_trust

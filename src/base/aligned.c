@@ -2,12 +2,12 @@
 #include "base/aligned.h"
 
 #include "base/array.h"
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "base/short_names.h"
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <warpwatt/text.h>
 
 enum { PAGE_ROWS = 4096, COLUMN_GAP = 2, USUAL_TERMINAL_COLUMNS = 80, LEAST_TEXT_COLUMNS = 28, MOST_KEY_COLUMNS = 2 };
 
@@ -42,7 +42,7 @@ size_t terminal_width(FILE *stream)
 
 static size_t width_of(const char *text)
 {
-    return ww_print_text(NULL, text, SIZE_MAX);
+    return escape_terminal(NULL, text, SIZE_MAX);
 }
 
 static size_t whole_digits(const char *number)
@@ -109,12 +109,12 @@ static void print_wrapped(FILE *stream, char *text, size_t start, size_t width)
         if (!after)
             break;
         text[length] = '\0';
-        ww_print_text(stream, text, SIZE_MAX);
+        escape_terminal(stream, text, SIZE_MAX);
         fprintf(stream, "\n%*s", (int)start, "");
         text[length] = after;
         text += length + strspn(text + length, " ");
     }
-    ww_print_text(stream, text, SIZE_MAX);
+    escape_terminal(stream, text, SIZE_MAX);
 }
 
 /* With no cells, prints the names. */
@@ -135,7 +135,7 @@ static void print_row(const struct aligned *table, struct panel panel, const str
                 print_wrapped(table->stream, (char *)cell.text, start,
                               max_u64(column->width, table->most_columns - min_u64(start, table->most_columns)));
             else
-                ww_print_text(table->stream, cell.text, SIZE_MAX);
+                escape_terminal(table->stream, cell.text, SIZE_MAX);
             printed = start + indent + width;
         }
         start += column->width + COLUMN_GAP;

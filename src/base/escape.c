@@ -6,25 +6,16 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
+
+enum { DELETE = 0x7f, LAST_CONTROL = 0x9f };
 
 /* The bytes in the printable UTF-8 character at `text`; 0 for a control character or a malformed sequence. */
 static size_t printable_bytes(const char *text)
 {
-    static const uint32_t least_of_length[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-        return 0;
-    const size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t point = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        point = point << 6 | (bytes[i] & 0x3fU);
-    }
-    const bool surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point >= least_of_length[length] && point <= 0x10ffff && !surrogate ? length : 0;
+    ucs4_t point;
+    const int length = u8_strmbtouc(&point, (const uint8_t *)text);
+    return length > 0 && point >= ' ' && (point < DELETE || point > LAST_CONTROL) ? (size_t)length : 0;
 }
 
 /* Prints the characters that fit, and moves `*text` past them. */
@@ -45,7 +36,7 @@ static size_t print_fitting(FILE *stream, const char **text, size_t most_columns
     return columns;
 }
 
-size_t ww_print_text(FILE *stream, const char *text, size_t most_columns)
+size_t escape_terminal(FILE *stream, const char *text, size_t most_columns)
 {
     const char *rest = text, *dots = "...";
     print_fitting(NULL, &rest, most_columns);
@@ -95,13 +86,13 @@ void escape_csv_for_terminal(FILE *stream, const char *text)
     FILE *memory = open_memstream(&printable, &length);
     if (!memory)
         return;
-    ww_print_text(memory, text, SIZE_MAX);
+    escape_terminal(memory, text, SIZE_MAX);
     if (fclose(memory) == 0)
         escape_csv(stream, printable);
     free(printable);
 }
 
-void ww_print_shell_word(FILE *stream, const char *text)
+void escape_shell(FILE *stream, const char *text)
 {
     if (*text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/")]) {
         fputs(text, stream);

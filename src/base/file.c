@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct ww_file {
+struct output_file {
     FILE *stream;
     char path[PATH_MAX];
     char draft[PATH_MAX + 32]; /* empty for a pipe or a device, which is written in place */
@@ -48,11 +48,11 @@ static bool check_replaceable(const char *path, ww_error *error)
            fail_at(error, path, 0, "this file is write-protected; choose another for the output");
 }
 
-ww_file *ww_file_create(const char *path, ww_error *error)
+struct output_file *output_file_create(const char *path, ww_error *error)
 {
     if (!check_replaceable(path, error))
         return NULL;
-    ww_file *file = calloc(1, sizeof *file);
+    struct output_file *file = calloc(1, sizeof *file);
     if (!file)
         return fail_memory(error), NULL;
     if (!realpath(path, file->path)) /* a link's target is replaced, not the link */
@@ -73,23 +73,23 @@ ww_file *ww_file_create(const char *path, ww_error *error)
     return file;
 }
 
-FILE *ww_file_stream(const ww_file *file)
+FILE *output_file_stream(const struct output_file *file)
 {
     return file->stream;
 }
 
-bool ww_file_keep(ww_file *file, ww_error *error)
+bool output_file_keep(struct output_file *file, ww_error *error)
 {
     bool kept = fflush(file->stream) == 0 && !ferror(file->stream);
     if (kept && *file->draft)
         kept = fsync(fileno(file->stream)) == 0 && rename(file->draft, file->path) == 0;
     if (!kept)
         fail_errno(error, file->path);
-    ww_file_discard(file);
+    output_file_discard(file);
     return kept;
 }
 
-void ww_file_discard(ww_file *file)
+void output_file_discard(struct output_file *file)
 {
     if (!file)
         return;

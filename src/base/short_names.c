@@ -7,10 +7,10 @@
  *     elementwi...FillFun#3f1c                                   with a hash of the whole name */
 #include "base/short_names.h"
 
+#include "base/escape.h"
 #include "base/intern.h"
 #include <ctype.h>
 #include <string.h>
-#include <warpwatt/text.h>
 #include <xxhash.h>
 
 enum step { STEP_CUT, STEP_RAREST_WORD, STEP_HASH, STEP_COUNT };
@@ -119,8 +119,8 @@ static bool show(struct name *name, enum step step, size_t columns, const struct
     size_t room = columns - (step == STEP_HASH ? strlen("#0000") : 0);
     const char *rest = step == STEP_CUT ? name->bare : telling_part(name, room, words);
     if (rest != name->bare)
-        room -= ww_print_text(stream, name->bare, room / 2);
-    ww_print_text(stream, rest, room);
+        room -= escape_terminal(stream, name->bare, room / 2);
+    escape_terminal(stream, rest, room);
     if (step == STEP_HASH)
         fprintf(stream, "#%04x", (unsigned)(XXH3_64bits(name->whole, strlen(name->whole)) & 0xffff));
     name->shown = fclose(stream) == 0 ? arena_copy(arena, text, length) : NULL;
@@ -156,7 +156,7 @@ bool names_shorten(const char **names, size_t count, size_t columns, struct aren
         going = number != INTERN_NONE;
         if (number == distinct.count) {
             const struct name name = {names[i], without_namespaces(names[i], arena), names[i],
-                                      ww_print_text(NULL, names[i], SIZE_MAX) > columns};
+                                      escape_terminal(NULL, names[i], SIZE_MAX) > columns};
             going = name.bare && array_push(&distinct, name);
         }
     }

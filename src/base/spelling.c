@@ -7,7 +7,7 @@
 
 enum { LONGEST_WORD = 127 };
 
-size_t ww_edit_distance(const char *a, const char *b)
+size_t edit_distance(const char *a, const char *b)
 {
     const size_t a_length = strnlen(a, LONGEST_WORD), b_length = strnlen(b, LONGEST_WORD);
     size_t row[LONGEST_WORD + 1];
@@ -26,7 +26,7 @@ size_t ww_edit_distance(const char *a, const char *b)
 
 void spelling_consider(struct spelling *spelling, const char *valid)
 {
-    const size_t distance = ww_edit_distance(spelling->typed, valid);
+    const size_t distance = edit_distance(spelling->typed, valid);
     if (!*spelling->nearest || distance < spelling->distance) {
         snprintf(spelling->nearest, sizeof spelling->nearest, "%s", valid);
         spelling->distance = distance;

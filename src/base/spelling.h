@@ -4,6 +4,9 @@
 
 #include <warpwatt/common.h>
 
+/* The number of single-character edits between two words, whatever their letter case. */
+size_t edit_distance(const char *a, const char *b);
+
 /* Start with `{.typed = word}`, then consider each valid word. */
 struct spelling {
     const char *typed;

@@ -5,6 +5,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "base/file.h"
 #include <warpwatt/model.h>
 #include <warpwatt/results.h>
 
@@ -64,7 +65,7 @@ struct call {
     struct words operands;
     struct words *values; /* for each option */
     struct words made;    /* the settings that options stand for */
-    ww_file *output_file;
+    struct output_file *output_file;
 };
 
 struct command {

@@ -13,6 +13,7 @@
 
 const struct command *const commands[] = {
 #define COMMAND(name) &name##_command,
+#include "base/file.h"
 #include "commands.def"
 #undef COMMAND
     NULL};
@@ -20,9 +21,9 @@ const struct command *const commands[] = {
 static bool finish_output(struct call *call, bool succeeded, ww_error *error)
 {
     if (call->output_file && succeeded && !terminal_stop_signal())
-        succeeded = ww_file_keep(call->output_file, error);
+        succeeded = output_file_keep(call->output_file, error);
     else
-        ww_file_discard(call->output_file);
+        output_file_discard(call->output_file);
     if (succeeded && (fflush(stdout) != 0 || ferror(stdout)))
         return command_fail(error, "standard output: %m");
     return succeeded;

@@ -1,6 +1,7 @@
 /* The values of a call's options, and the options that several commands share. */
 #include "cli/parse.h"
 
+#include "base/file.h"
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -146,8 +147,8 @@ bool call_output(struct call *call, ww_output *output, ww_error *error)
     if (is_input(call, path))
         return command_fail(error, "%s: the command reads this file; choose another for the output", path);
     terminal_stop_listener(); /* so that Ctrl-C leaves no draft behind */
-    call->output_file = ww_file_create(path, error);
+    call->output_file = output_file_create(path, error);
     if (call->output_file)
-        output->stream = ww_file_stream(call->output_file);
+        output->stream = output_file_stream(call->output_file);
     return call->output_file;
 }

@@ -1,6 +1,7 @@
 /* Reading a command line against the commands' declarations, with suggestions for mistyped words. */
 #include "cli/parse.h"
 
+#include "base/spelling.h"
 #include "cli/help.h"
 #include <ctype.h>
 #include <getopt.h>
@@ -18,7 +19,7 @@ struct suggestion {
 static void consider(struct suggestion *suggestion, const char *valid)
 {
     const size_t typed_length = strlen(suggestion->typed), most_edits = 2 + typed_length / 5;
-    size_t distance = ww_edit_distance(suggestion->typed, valid);
+    size_t distance = edit_distance(suggestion->typed, valid);
     if (distance > most_edits && typed_length > 2 &&
         (strstr(valid, suggestion->typed) || strstr(suggestion->typed, valid)))
         distance = most_edits;

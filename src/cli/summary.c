@@ -1,8 +1,8 @@
 /* What a command prints once it has stored runs: a summary, and what to type next. */
 #include "cli/command.h"
 
+#include "base/escape.h"
 #include <warpwatt/run.h>
-#include <warpwatt/text.h>
 
 void call_suggest(const struct call *call, const char *const *next)
 {
@@ -10,7 +10,7 @@ void call_suggest(const struct call *call, const char *const *next)
         printf("  warpwatt %s", *next);
         if (option_given(call, "db")) {
             fputs(" --db ", stdout);
-            ww_print_shell_word(stdout, option_database(call));
+            escape_shell(stdout, option_database(call));
         }
         putchar('\n');
     }

@@ -1,6 +1,7 @@
 /* Standard error: messages, the progress line, and Ctrl-C. */
 #include "cli/command.h"
 
+#include "base/escape.h"
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -8,7 +9,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#include <warpwatt/text.h>
 
 enum { BAR_COLUMNS = 30 };
 static const double QUIET_START_S = 0.5, REDRAW_S = 0.1;
@@ -44,7 +44,7 @@ static void print_message(const char *format, va_list arguments)
     terminal_clear();
     fputs("warpwatt: ", stderr);
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        ww_print_text(stderr, line, SIZE_MAX);
+        escape_terminal(stderr, line, SIZE_MAX);
         putc('\n', stderr);
     }
     funlockfile(stderr);

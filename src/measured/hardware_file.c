@@ -128,7 +128,7 @@ static bool list_launches(struct hardware_file *file, struct trace *trace, const
 {
     uint32_t position = 0, number = 0;
     for (size_t command = 0; command < trace_summary(trace)->command_count; command++) {
-        if (trace_command(trace, command).kind != COMMAND_LAUNCH || !selection_may_match(selection, ++position))
+        if (trace_command_at(trace, command).kind != COMMAND_LAUNCH || !selection_may_match(selection, ++position))
             continue;
         struct launch *launch = launch_open(trace, command, error);
         if (!launch)

@@ -1,4 +1,5 @@
 /* The lists of built-in models and of parameters, as rows. */
+#include "model/catalog.h"
 #include "base/numbers.h"
 #include "base/rows.h"
 #include "model/load.h"
@@ -54,7 +55,7 @@ bool ww_model_keys(const ww_output *output, ww_error *error)
     return rows_close(rows, error);
 }
 
-void ww_model_write_manual(FILE *stream)
+void model_write_manual(FILE *stream)
 {
     fputs(
         "# Model keys\n\nEvery key of a [model file](models.md) and of `--set`. `make docs` writes this page from the "

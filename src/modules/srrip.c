@@ -1,5 +1,6 @@
 /* Static re-reference interval prediction (Jaleel et al., ISCA 2010). A line that is never used again leaves before one
- * that has been, so a scan does not empty the cache. Each line's item predicts how soon it will be used: 0 is soonest. */
+ * that has been, so a scan does not empty the cache. Each line's item predicts how soon it will be used: 0 is soonest.
+ */
 #include <warpwatt/module.h>
 
 enum { BITS };

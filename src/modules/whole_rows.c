@@ -1,4 +1,5 @@
-/* Address mapping for open rows: a whole DRAM row of consecutive lines goes to one channel, and the next to the next. */
+/* Address mapping for open rows: a whole DRAM row of consecutive lines goes to one channel, and the next to the next.
+ */
 #include <warpwatt/module.h>
 
 static ww_place channel_of(const ww_instance *self, uint32_t line)

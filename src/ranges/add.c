@@ -48,11 +48,12 @@ static bool read_file(struct range_file *file, ww_error *error)
 static bool read_launches(ww_results *results, int64_t run_id, const struct range_file *file, launch_array *launches,
                           ww_error *error)
 {
-    sqlite3_stmt *rows = sql_prepare(results, error,
-                                     "SELECT " POSITION " AS place, replace(signature, ' ', ''), replace(name, ' ', ''), mangled_name"
-                                     " FROM kernels CROSS JOIN codes USING (run_id, code_id) WHERE run_id = %lld"
-                                     " GROUP BY place ORDER BY place",
-                                     (long long)run_id);
+    sqlite3_stmt *rows =
+        sql_prepare(results, error,
+                    "SELECT " POSITION " AS place, replace(signature, ' ', ''), replace(name, ' ', ''), mangled_name"
+                    " FROM kernels CROSS JOIN codes USING (run_id, code_id) WHERE run_id = %lld"
+                    " GROUP BY place ORDER BY place",
+                    (long long)run_id);
     bool added = true;
     while (added && sql_next(rows)) {
         struct run_launch launch = {sqlite3_column_int64(rows, 0), INTERN_NONE, INTERN_NONE};
@@ -74,8 +75,9 @@ static bool check_matches(const struct range_file *file, const launch_array *lau
         named += path != INTERN_NONE && file->texts.keys.items[path].length;
     }
     if (unmatched == launches->count)
-        return fail_at(error, file->path, 0,
-                       "its launches match none of the run's by name and order; profile the part of the program that was traced");
+        return fail_at(
+            error, file->path, 0,
+            "its launches match none of the run's by name and order; profile the part of the program that was traced");
     if (!named)
         return fail_at(error, file->path, 0, "none of the run's launches lies in any of its ranges");
     if (unmatched)
@@ -90,7 +92,8 @@ static bool store_paths(ww_results *results, int64_t run_id, const struct range_
     if (!sql_run(results, error, "CREATE TEMP TABLE placed (place INTEGER PRIMARY KEY, path TEXT)"))
         return false;
     sqlite3_stmt *insert = sql_prepare(results, error, "INSERT INTO placed VALUES (?, ?)");
-    for (const struct run_launch *launch = launches->items; insert && launch < launches->items + launches->count; launch++) {
+    for (const struct run_launch *launch = launches->items; insert && launch < launches->items + launches->count;
+         launch++) {
         if (launch->path == INTERN_NONE)
             continue;
         sqlite3_bind_int64(insert, 1, launch->position);
@@ -114,13 +117,14 @@ bool ww_ranges_add(ww_results *results, int64_t run_id, const char *path, const 
     launch_array launches = {0};
     bool added = read_file(&file, error) && results_begin(results, error);
     if (added)
-        added = results_end(results,
-                            read_launches(results, run_id, &file, &launches, error) &&
-                                (file.listed.count ? ranges_match_listed(&file, launches.items, launches.count, error)
-                                                   : ranges_match_profiled(&file, launches.items, launches.count, error)) &&
-                                check_matches(&file, &launches, listener, error) &&
-                                store_paths(results, run_id, &file, &launches, error),
-                            error);
+        added =
+            results_end(results,
+                        read_launches(results, run_id, &file, &launches, error) &&
+                            (file.listed.count ? ranges_match_listed(&file, launches.items, launches.count, error)
+                                               : ranges_match_profiled(&file, launches.items, launches.count, error)) &&
+                            check_matches(&file, &launches, listener, error) &&
+                            store_paths(results, run_id, &file, &launches, error),
+                        error);
     array_free(&launches);
     range_file_free(&file);
     return added;

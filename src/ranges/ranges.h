@@ -13,7 +13,8 @@ struct nesting {
     ARRAY(struct open_range {
         double end;
         size_t path_length; /* with its name */
-    }) open;
+    })
+    open;
 };
 
 /* Closes the ranges that end at or before a moment. */
@@ -37,7 +38,7 @@ struct profiled_launch {
 struct range_file {
     const char *path;
     struct intern_table texts;
-    ARRAY(struct listed_range) listed;       /* by their first launch, each before those within it */
+    ARRAY(struct listed_range) listed;      /* by their first launch, each before those within it */
     ARRAY(struct profiled_launch) profiled; /* in the order of launch */
 };
 

@@ -1,9 +1,9 @@
 /* The SQL functions that reports have: fail(message), warn(message), printable(text [, columns]) and with_unit(value,
  * unit). */
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "report/script.h"
 #include <stdlib.h>
-#include <warpwatt/text.h>
 
 static void call_fail(sqlite3_context *context, int count, sqlite3_value **values)
 {
@@ -29,7 +29,7 @@ static void call_printable(sqlite3_context *context, int count, sqlite3_value **
     size_t length = 0;
     FILE *stream = open_memstream(&printed, &length);
     if (stream)
-        ww_print_text(stream, text, count > 1 ? (size_t)sqlite3_value_int64(values[1]) : SIZE_MAX);
+        escape_terminal(stream, text, count > 1 ? (size_t)sqlite3_value_int64(values[1]) : SIZE_MAX);
     if (stream && fclose(stream) == 0)
         sqlite3_result_text(context, printed, -1, SQLITE_TRANSIENT);
     else

@@ -2,11 +2,11 @@
 #include "report/script.h"
 
 #include "base/decimal.h"
+#include "base/escape.h"
 #include "report/parts.h"
 #include "store/query.h"
 #include <stdlib.h>
 #include <string.h>
-#include <warpwatt/text.h>
 
 /* A value that reads as a number is one, so that it compares with columns as the user expects. A label stays text. */
 static void bind_typed(sqlite3_stmt *statement, int index, const ww_report_parameter *parameter)
@@ -49,7 +49,7 @@ static bool print_lines(ww_results *results, sqlite3_stmt *statement, FILE *stre
         for (int i = 0; stream && i < sqlite3_column_count(statement); i++) {
             const char *line = (const char *)sqlite3_column_text(statement, i);
             if (line) {
-                ww_print_text(stream, line, SIZE_MAX);
+                escape_terminal(stream, line, SIZE_MAX);
                 putc('\n', stream);
             }
         }
@@ -87,7 +87,7 @@ static bool blame(const struct report *report, const struct script *script, cons
 }
 
 static bool script_walk(struct report *report, const struct script *script, rows_reader *read_last, void *context,
-                 ww_error *error)
+                        ww_error *error)
 {
     ww_results *results = report->results;
     const char *rest = skip_blanks_and_comments(script->sql);

@@ -1,4 +1,5 @@
 /* What each counter means, as rows or as a page of the manual. */
+#include "store/glossary.h"
 #include "base/asset.h"
 #include "base/rows.h"
 #include "base/table.h"
@@ -64,7 +65,7 @@ bool ww_counters_list(const ww_output *output, ww_error *error)
     return rows && rows_close(rows, error);
 }
 
-bool ww_counters_write_manual(FILE *stream, ww_error *error)
+bool glossary_write_manual(FILE *stream, ww_error *error)
 {
     struct table metrics;
     if (!read_metrics(&metrics, error))

@@ -1,11 +1,11 @@
 /* Writes a sweep's plan and failures, and sums them up for a person. */
 #include "sweep/ledger.h"
 
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "store/recorder.h"
 #include "store/schema.h"
 #include "sweep/stale.h"
-#include <warpwatt/text.h>
 
 enum { NAME_COLUMNS = 100, CAUSE_COLUMNS = 400 };
 
@@ -105,10 +105,10 @@ static bool print_failures(ww_results *results, const char *label, FILE *stream,
                     label);
     while (sql_next(rows)) {
         fputs("  ", stream);
-        ww_print_text(stream, sql_column_text(rows, 1), NAME_COLUMNS);
+        escape_terminal(stream, sql_column_text(rows, 1), NAME_COLUMNS);
         fprintf(stream, sqlite3_column_int(rows, 0) > 1 ? " and %d more:\n    " : ":\n    ",
                 sqlite3_column_int(rows, 0) - 1);
-        ww_print_text(stream, sql_column_text(rows, 2), CAUSE_COLUMNS);
+        escape_terminal(stream, sql_column_text(rows, 2), CAUSE_COLUMNS);
         putc('\n', stream);
     }
     return sql_finish(results, rows, error);
@@ -127,7 +127,7 @@ bool ww_sweep_summarize(ww_results *results, FILE *stream, ww_error *error)
                     " FROM sweep_points GROUP BY sweep ORDER BY min(point_id)");
     bool printed = true, any = false;
     for (; printed && sql_next(rows); any = true) {
-        ww_print_text(stream, sql_column_text(rows, 0), NAME_COLUMNS);
+        escape_terminal(stream, sql_column_text(rows, 0), NAME_COLUMNS);
         fprintf(stream, ": %s\n", sql_column_text(rows, 1));
         printed = print_failures(results, sql_column_text(rows, 0), stream, error);
     }

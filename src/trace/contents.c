@@ -111,7 +111,7 @@ static bool count_commands(struct census *census, const struct selection *select
 {
     ww_contents *contents = census->contents;
     for (size_t index = 0, position = 0; index < contents->summary.command_count; index++) {
-        const struct trace_command command = trace_command(census->trace, index);
+        const struct trace_command command = trace_command_at(census->trace, index);
         contents->copies += command.kind == COMMAND_COPY;
         contents->copied_bytes += command.bytes;
         if (command.kind == COMMAND_COPY || !selection_may_match(selection, ++position))

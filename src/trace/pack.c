@@ -1,6 +1,7 @@
 /* Writes any SASS trace as one packed file. */
 #include <warpwatt/trace.h>
 
+#include "base/file.h"
 #include "trace/convert.h"
 #include "trace/packed/packer.h"
 #include <sys/stat.h>
@@ -51,10 +52,10 @@ bool convert_pack(const char *trace_path, const char *packed_path, const struct 
     if (!convert_check_replaceable(packed_path, error))
         return false;
     struct trace *trace = convert_open(trace_path, options, error);
-    ww_file *file = trace ? ww_file_create(packed_path, error) : NULL;
+    struct output_file *file = trace ? output_file_create(packed_path, error) : NULL;
     if (!file)
         return trace_close(trace), false;
-    struct packer packer = {.writer = {.stream = ww_file_stream(file), .name = packed_path}};
+    struct packer packer = {.writer = {.stream = output_file_stream(file), .name = packed_path}};
     frame_writer_start(&packer.writer);
     const bool written = write_launches(&packer, trace, error) &&
                          (!editor || editor->edit(editor->context, trace, error)) &&
@@ -62,8 +63,8 @@ bool convert_pack(const char *trace_path, const char *packed_path, const struct 
     packer_free(&packer);
     trace_close(trace);
     if (!written)
-        ww_file_discard(file);
-    return written && ww_file_keep(file, error);
+        output_file_discard(file);
+    return written && output_file_keep(file, error);
 }
 
 bool ww_trace_pack(const char *trace_path, const char *packed_path, const ww_listener *listener, ww_error *error)

@@ -181,7 +181,7 @@ const struct trace_summary *trace_summary(const struct trace *trace)
     return &trace->summary;
 }
 
-struct trace_command trace_command(const struct trace *trace, size_t index)
+struct trace_command trace_command_at(const struct trace *trace, size_t index)
 {
     return trace->commands.items[index].command;
 }

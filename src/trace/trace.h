@@ -169,7 +169,7 @@ struct trace *trace_open(const char *path, const struct trace_options *options, 
 void trace_close(struct trace *trace);
 
 const struct trace_summary *trace_summary(const struct trace *trace);
-struct trace_command trace_command(const struct trace *trace, size_t index);
+struct trace_command trace_command_at(const struct trace *trace, size_t index);
 
 enum { TRACE_IDENTITY_BYTES = 17 };
 

@@ -1,6 +1,7 @@
 /* Writes any SASS trace as a folder of plain grouped text. */
 #include <warpwatt/trace.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "trace/convert.h"
 #include "trace/sass/grouped.h"
@@ -106,19 +107,19 @@ static bool write_kernel(struct unpacker *unpacker, size_t index, ww_error *erro
 /* The list appears once the kernels are on the disk. */
 static bool write_list(struct unpacker *unpacker, ww_error *error)
 {
-    ww_file *file = ww_file_create(path_of(unpacker, 0), error);
+    struct output_file *file = output_file_create(path_of(unpacker, 0), error);
     if (!file)
         return false;
-    FILE *stream = ww_file_stream(file);
+    FILE *stream = output_file_stream(file);
     if (syncfs(fileno(stream)) != 0)
-        return fail_errno(error, unpacker->folder), ww_file_discard(file), false;
+        return fail_errno(error, unpacker->folder), output_file_discard(file), false;
     size_t number = 0;
     for (struct text_lines lines = text_lines(unpacker->trace->list.items); text_next_line(&lines);)
         if (strncmp(lines.start, LIST_LAUNCH "\n", strlen(LIST_LAUNCH "\n")) == 0)
             fprintf(stream, KERNEL_NAME "\n", ++number);
         else
             fprintf(stream, "%.*s\n", (int)lines.length, lines.start);
-    return ww_file_keep(file, error);
+    return output_file_keep(file, error);
 }
 
 static bool write_files(struct unpacker *unpacker, ww_error *error)

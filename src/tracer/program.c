@@ -1,6 +1,7 @@
 /* Compiles a CUDA program if need be, and runs it with the stand-in library in place of NVIDIA's. */
 #include <warpwatt/tracer.h>
 
+#include "base/file.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "trace/convert.h"
@@ -212,9 +213,10 @@ static bool judge(const struct tracer *tracer, int ending, int *exit_status, ww_
     return fail_at(error, program, 0, "launched no kernel, so no trace was written");
 }
 
-static bool trace_into(struct tracer *tracer, ww_file *file, int *exit_status, ww_error *error)
+static bool trace_into(struct tracer *tracer, struct output_file *file, int *exit_status, ww_error *error)
 {
-    snprintf(tracer->job.output, sizeof tracer->job.output, "/proc/%d/fd/%d", getpid(), fileno(ww_file_stream(file)));
+    snprintf(tracer->job.output, sizeof tracer->job.output, "/proc/%d/fd/%d", getpid(),
+             fileno(output_file_stream(file)));
     if (!make_folder(tracer, error))
         return false;
     int ending = 0;
@@ -232,10 +234,10 @@ bool ww_trace_program(const ww_tracer_options *options, int *exit_status, ww_err
     if (!tracer)
         return fail_memory(error);
     tracer->options = options;
-    ww_file *file = plan_job(tracer, error) ? ww_file_create(options->output, error) : NULL;
+    struct output_file *file = plan_job(tracer, error) ? output_file_create(options->output, error) : NULL;
     const bool traced = file && trace_into(tracer, file, exit_status, error);
     free(tracer);
     if (!traced)
-        ww_file_discard(file);
-    return traced && ww_file_keep(file, error);
+        output_file_discard(file);
+    return traced && output_file_keep(file, error);
 }

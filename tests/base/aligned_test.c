@@ -1,12 +1,12 @@
 /* Tables that fit a terminal, and names that stay distinct when they are shortened. */
 #include "base/aligned.h"
+#include "base/escape.h"
 #include "base/short_names.h"
 #include "support/scratch.h"
 #include <criterion/criterion.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <warpwatt/text.h>
 
 /* `texts` are the names and then the cells, and end with NULL. */
 static const char *fitted(size_t width, size_t column_count, const char *const *texts)
@@ -82,7 +82,7 @@ Test(aligned, shortened_names_fit_and_are_equal_only_if_the_whole_ones_are)
         struct arena arena = {0};
         cr_assert(names_shorten(names, NAMES, columns, &arena));
         for (size_t i = 0; i < NAMES; i++) {
-            cr_assert_leq(ww_print_text(NULL, names[i], SIZE_MAX), columns, "%s", names[i]);
+            cr_assert_leq(escape_terminal(NULL, names[i], SIZE_MAX), columns, "%s", names[i]);
             for (size_t j = 0; j < i; j++)
                 cr_assert_eq(strcmp(names[i], names[j]) == 0, strcmp(wholes[i], wholes[j]) == 0, "%s", names[i]);
         }

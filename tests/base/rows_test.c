@@ -75,7 +75,7 @@ Test(rows, numbers_read_back_exactly)
 Test(rows, long_text_is_cut_between_characters)
 {
     FILE *stream = fopen(scratch_path("cut"), "w");
-    cr_assert_eq(ww_print_text(stream, "a\xc3\xa9zzzz", 5), 5);
+    cr_assert_eq(escape_terminal(stream, "a\xc3\xa9zzzz", 5), 5);
     fclose(stream);
     cr_assert_str_eq(file_text(scratch_path("cut")), "a\xc3\xa9...");
 }

@@ -87,7 +87,7 @@ Test(faults, ctrl_c_keeps_the_finished_kernels_as_a_partial_run)
                "SELECT status, finished, kernels = (SELECT count(*) FROM kernels),"
                " abs(energy_j / (SELECT sum(energy_j) FROM interval_power) - 1) < 1e-9 FROM runs",
                "partial|1|1|1");
-    assert_row(DB, "SELECT DISTINCT warp_insts FROM kernels WHERE NOT partial ORDER BY 1", "100");
+    assert_row(DB, "SELECT DISTINCT warp_insts FROM kernels WHERE NOT partial ORDER BY 1", "101");
 }
 
 Test(faults, every_command_that_writes_refuses_a_foreign_or_newer_database_untouched, .init = store_first_run)

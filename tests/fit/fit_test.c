@@ -24,8 +24,9 @@ static double value_in(const char *text, const char *section, const char *key)
 
 Test(fit, finds_the_values_that_made_the_cycles_and_saves_them_with_their_error)
 {
-    const char *file = scratch_file("cycles.csv", text_of("My GPU\r\n\r\nTrace;Cycles;Settings;Program\r\n%s%s%s",
-                                    measured_row("l2.ideal=true"), measured_row("clock.core_mhz=1000"), measured_row("clock.core_mhz=2000")));
+    const char *file = scratch_file(
+        "cycles.csv", text_of("My GPU\r\n\r\nTrace;Cycles;Settings;Program\r\n%s%s%s", measured_row("l2.ideal=true"),
+                              measured_row("clock.core_mhz=1000"), measured_row("clock.core_mhz=2000")));
     const char *model = scratch_path("mine.ini");
     assert_contains(WARPWATT_OK("calibrate", file, "--model", "gv100", "--fit", LAUNCH, "--fit", "dram.latency_cycles",
                                 "--fit", "fp64.lanes", "-o", model),

@@ -59,11 +59,11 @@ Test(report_caveats, a_whole_run_without_any_gets_no_warning)
 
 Test(report_caveats, the_summary_says_what_the_time_is_of_and_how_far_to_trust_it)
 {
-    assert_contains(REPORT("summary"), "MHz: no measured error\n");
+    assert_contains(REPORT("summary"), "timing  no measured error\n");
     fixture_change("UPDATE run_inputs SET parameters_json = json_object('launch.repeat_latency_cycles', 100,"
                    " 'model.time_error_percent', 4.25, 'model.checked_against', 'nine programs')");
     const char *summary = REPORT("summary");
-    assert_contains(summary, "mean error 4.3% against nine programs\n");
+    assert_contains(summary, "4.3% error on nine programs\n");
     assert_contains(summary, "4,000 cycles, 4.00 us; launches take 13% of it\n");
     assert_contains(summary, "  alone   3.60 us and 166.0 uJ");
 }

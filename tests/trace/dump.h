@@ -53,7 +53,7 @@ static inline bool dump_block(FILE *out, const struct code *code, struct block *
 
 static inline bool dump_command(FILE *out, struct trace *trace, size_t index, ww_error *error)
 {
-    const struct trace_command command = trace_command(trace, index);
+    const struct trace_command command = trace_command_at(trace, index);
     if (command.kind == COMMAND_COPY)
         return fprintf(out, "copy %" PRIx64 " %" PRIu64 "\n", command.address, command.bytes) > 0;
     struct launch *launch = launch_open(trace, index, error);

@@ -120,7 +120,7 @@ Test(tracer, the_profile_shows_source_with_no_option)
 {
     const char *db = replayed(path_of(TRACE("0")));
     assert_contains(WARPWATT_OK("report", "source", "--db", db), "factor_of(data[i])");
-    assert_contains(WARPWATT_OK("report", "instructions", "--db", db, "--format", "csv"), "c[0x3][");
+    assert_contains(WARPWATT_OK("report", "instructions", "--db", db, "--format", "csv"), "ISETP.GE.AND P0, PT");
     const char *edited = scratch_file("scale.cu", "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\nthe user's own line\n12\n");
     assert_contains(WARPWATT_OK("report", "source", "--db", db, "--source", edited), "the user's own line");
 }

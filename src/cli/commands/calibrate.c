@@ -1,10 +1,10 @@
 /* warpwatt calibrate */
+#include "base/escape.h"
 #include "cli/counters_model.h"
 #include "cli/fit.h"
 #include <math.h>
 #include <string.h>
 #include <warpwatt/power.h>
-#include <warpwatt/text.h>
 
 enum { LINE_COLUMNS = 100 };
 
@@ -15,7 +15,7 @@ static void print_determined(FILE *stream, const ww_calibration *calibration, si
         if (!energy.is_determined)
             continue;
         fputs("  ", stream);
-        ww_print_text(stream, energy.component, LINE_COLUMNS);
+        escape_terminal(stream, energy.component, LINE_COLUMNS);
         fprintf(stream, " on %s: %.3g times the start\n", energy.counter, energy.factor);
     }
 }
@@ -44,7 +44,7 @@ static void print_undetermined(FILE *stream, const ww_calibration *calibration, 
             columns = 1;
         }
         fputc(' ', stream);
-        columns += ww_print_text(stream, component, LINE_COLUMNS) + 1;
+        columns += escape_terminal(stream, component, LINE_COLUMNS) + 1;
     }
     fputc('\n', stream);
 }
@@ -55,7 +55,7 @@ static void print_summary(FILE *stream, const ww_calibration *calibration)
     fprintf(stream, "\nMean error: %.1f%% at the start, and %.1f%% as fitted, with a pull of %g.\n",
             100 * summary->start_error, 100 * summary->fitted_error, summary->pull);
     if (summary->folds > 1) {
-        ww_print_text(stream, summary->measured_error, SIZE_MAX);
+        escape_terminal(stream, summary->measured_error, SIZE_MAX);
         fprintf(stream, ".\nThose are %.1f%% too %s on average. Work of another kind may be further off.\n",
                 100 * fabs(summary->cross_validated_bias), summary->cross_validated_bias < 0 ? "low" : "high");
     } else {

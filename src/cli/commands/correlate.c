@@ -26,7 +26,8 @@ const struct command correlate_command = {
     .description =
         "Compares a stored run with a CSV export from Nsight Compute or nvprof, kernel by kernel and counter by "
         "counter. "
-        "Launches are matched by name and shape, and then in order, so profile the whole program or the launches that were traced.",
+        "Launches are matched by name and shape, and then in order, so profile the whole program or the launches that "
+        "were traced.",
     .examples = "warpwatt correlate ncu.csv\n"
                 "warpwatt correlate nvprof.csv --run baseline --summary",
     .options =

@@ -1,12 +1,13 @@
 /* warpwatt counters */
 #include "cli/command.h"
+#include "store/glossary.h"
 
 static bool counters(struct call *call, ww_error *error)
 {
     ww_output output;
     if (!call_output(call, &output, error))
         return false;
-    return option_given(call, "markdown") ? ww_counters_write_manual(output.stream, error)
+    return option_given(call, "markdown") ? glossary_write_manual(output.stream, error)
                                           : ww_counters_list(&output, error);
 }
 

@@ -1,6 +1,8 @@
 /* warpwatt model */
 #include "cli/command.h"
 
+#include "base/file.h"
+#include "model/catalog.h"
 #include <limits.h>
 #include <string.h>
 #include <warpwatt/model.h>
@@ -15,7 +17,7 @@ static bool list(struct call *call, bool keys, ww_error *error)
         return false;
     if (!keys || !option_given(call, "markdown"))
         return keys ? ww_model_keys(&output, error) : ww_model_list(&output, error);
-    ww_model_write_manual(output.stream);
+    model_write_manual(output.stream);
     return true;
 }
 
@@ -40,11 +42,11 @@ static bool import_energies(ww_model *model, const char *xml_path, const char *m
     char path[PATH_MAX], setting[PATH_MAX + 32];
     snprintf(path, sizeof path, "%.*s-energies.csv", stem_length(model_path, ".ini"), model_path);
     snprintf(setting, sizeof setting, "power.energies=%s", basename(path));
-    ww_file *file = ww_file_create(path, error);
-    if (file && ww_energies_import(xml_path, ww_file_stream(file), error) &&
+    struct output_file *file = output_file_create(path, error);
+    if (file && ww_energies_import(xml_path, output_file_stream(file), error) &&
         ww_model_set(model, (const char *[]){setting, "power.curve="}, 2, error))
-        return ww_file_keep(file, error);
-    ww_file_discard(file);
+        return output_file_keep(file, error);
+    output_file_discard(file);
     return false;
 }
 

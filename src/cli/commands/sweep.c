@@ -1,11 +1,11 @@
 /* warpwatt sweep */
 #include "cli/command.h"
 
+#include "base/escape.h"
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <warpwatt/sweep.h>
-#include <warpwatt/text.h>
 
 static void check_usage(const struct call *call)
 {
@@ -73,7 +73,7 @@ static void suggest_reports(const struct call *call)
         if (!line)
             return;
         fputs(" --sweep ", line);
-        ww_print_shell_word(line, option_text(call, "label"));
+        escape_shell(line, option_text(call, "label"));
         fclose(line);
     }
     call_suggest(call, (const char *const[]){lines[0], lines[1], lines[2], NULL});

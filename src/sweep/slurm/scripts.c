@@ -3,18 +3,18 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/file.h"
 #include <csv.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
-#include <warpwatt/text.h>
 
-ww_file *submission_create(const struct submission *submission, const char *name, ww_error *error)
+struct output_file *submission_create(const struct submission *submission, const char *name, ww_error *error)
 {
     char path[PATH_MAX + NAME_MAX];
     snprintf(path, sizeof path, "%s/%s", submission->folder, name);
-    return ww_file_create(path, error);
+    return output_file_create(path, error);
 }
 
 static void print_cell(FILE *stream, const char *text)
@@ -42,10 +42,10 @@ static bool write_points(const struct submission *submission, uint32_t task, ww_
 {
     char name[32];
     snprintf(name, sizeof name, "task-%u.csv", task);
-    ww_file *file = submission_create(submission, name, error);
+    struct output_file *file = submission_create(submission, name, error);
     if (!file)
         return false;
-    FILE *stream = ww_file_stream(file);
+    FILE *stream = output_file_stream(file);
     const struct space *space = &submission->sweep->space;
     fputs("trace,model,design", stream);
     for (size_t key = 0; key < space->key_count; key++)
@@ -54,13 +54,13 @@ static bool write_points(const struct submission *submission, uint32_t task, ww_
     for (size_t group = task; group < submission->group_count; group += submission->tasks)
         for (size_t i = 0; i < submission->groups[group].count; i++)
             print_point(stream, space, &submission->groups[group].points[i]);
-    return ww_file_keep(file, error);
+    return output_file_keep(file, error);
 }
 
 static void print_word(FILE *stream, const char *before, const char *word)
 {
     fputs(before, stream);
-    ww_print_shell_word(stream, word);
+    escape_shell(stream, word);
 }
 
 static void print_replay_options(FILE *stream, const ww_run_options *run)
@@ -91,13 +91,13 @@ static bool pass_plugin(const struct submission *submission, size_t index, FILE 
     FILE *original = fopen(path, "rbe");
     if (!original)
         return fail_errno(error, path);
-    ww_file *copy = submission_create(submission, name, error);
+    struct output_file *copy = submission_create(submission, name, error);
     for (size_t count; copy && (count = fread(bytes, 1, sizeof bytes, original));)
-        fwrite(bytes, 1, count, ww_file_stream(copy));
+        fwrite(bytes, 1, count, output_file_stream(copy));
     fclose(original);
     print_word(script, " --plugin=", submission->folder);
     fprintf(script, "/%s", name);
-    return copy && ww_file_keep(copy, error);
+    return copy && output_file_keep(copy, error);
 }
 
 /* Each script has a command before any text of the user's, since sbatch reads #SBATCH lines only up to the first. */
@@ -106,10 +106,10 @@ static bool write_task_script(const struct submission *submission, ww_error *err
     char here[PATH_MAX];
     if (!getcwd(here, sizeof here))
         return fail_errno(error, ".");
-    ww_file *file = submission_create(submission, TASK_SCRIPT, error);
+    struct output_file *file = submission_create(submission, TASK_SCRIPT, error);
     if (!file)
         return false;
-    FILE *stream = ww_file_stream(file);
+    FILE *stream = output_file_stream(file);
     print_word(stream, "#!/bin/sh\nset -eu\ncd ", here);
     print_word(stream, "\ntask=", submission->folder);
     print_word(stream, "/task-$SLURM_ARRAY_TASK_ID\nexec ", submission->program);
@@ -119,22 +119,22 @@ static bool write_task_script(const struct submission *submission, ww_error *err
     print_replay_options(stream, &submission->sweep->run);
     for (size_t i = 0; i < submission->sweep->options.plugins.count; i++)
         if (!pass_plugin(submission, i, stream, error))
-            return ww_file_discard(file), false;
+            return output_file_discard(file), false;
     putc('\n', stream);
-    return ww_file_keep(file, error);
+    return output_file_keep(file, error);
 }
 
 static bool write_merge_script(const struct submission *submission, ww_error *error)
 {
-    ww_file *file = submission_create(submission, MERGE_SCRIPT, error);
+    struct output_file *file = submission_create(submission, MERGE_SCRIPT, error);
     if (!file)
         return false;
-    FILE *stream = ww_file_stream(file);
+    FILE *stream = output_file_stream(file);
     print_word(stream, "#!/bin/sh\nset -eu\ncd ", submission->folder);
     print_word(stream, "\nset -- task-*.db\n[ -e \"$1\" ] || exit 0\n", submission->program);
     print_word(stream, " merge \"$@\" --db=", submission->database);
     fputs("\nrm -f task-*.db task-*.db-wal task-*.db-shm\n", stream);
-    return ww_file_keep(file, error);
+    return output_file_keep(file, error);
 }
 
 bool submission_write(const struct submission *submission, ww_error *error)

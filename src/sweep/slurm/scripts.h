@@ -2,6 +2,7 @@
 #ifndef SWEEP_SLURM_SCRIPTS_H
 #define SWEEP_SLURM_SCRIPTS_H
 
+#include "base/file.h"
 #include "sweep/work.h"
 
 #define TASK_SCRIPT "warpwatt-sweep"
@@ -17,7 +18,7 @@ struct submission {
 };
 
 /* Starts a file in the folder, to be kept or discarded. */
-ww_file *submission_create(const struct submission *submission, const char *name, ww_error *error);
+struct output_file *submission_create(const struct submission *submission, const char *name, ww_error *error);
 
 bool submission_write(const struct submission *submission, ww_error *error);
 

@@ -1,5 +1,6 @@
 /* Submits what is left of a sweep, and remembers the jobs in the folder's file "jobs". */
 #include "base/error.h"
+#include "base/file.h"
 #include "base/numbers.h"
 #include "sweep/slurm/commands.h"
 #include "sweep/slurm/scripts.h"
@@ -45,11 +46,11 @@ bool ww_slurm_ask(const char *database, ww_slurm_state *state, ww_error *error)
 
 static bool remember_jobs(const struct submission *submission, const ww_slurm_state *state, ww_error *error)
 {
-    ww_file *file = submission_create(submission, "jobs", error);
+    struct output_file *file = submission_create(submission, "jobs", error);
     if (file)
-        fprintf(ww_file_stream(file), JOBS_FORMAT(PRIu64, "%s"), state->array_job, state->merge_job, state->tasks,
+        fprintf(output_file_stream(file), JOBS_FORMAT(PRIu64, "%s"), state->array_job, state->merge_job, state->tasks,
                 state->cluster);
-    return file && ww_file_keep(file, error);
+    return file && output_file_keep(file, error);
 }
 
 /* The folder's files whose names match, to be freed. */

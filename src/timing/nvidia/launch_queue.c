@@ -12,7 +12,7 @@ static bool find_last_selected(struct launch_queue *queue, ww_error *error)
     const struct trace_summary *summary = trace_summary(queue->trace);
     queue->last_position = summary->launch_count;
     for (size_t command = summary->command_count; queue->options->kernels && command--;) {
-        if (trace_command(queue->trace, command).kind != COMMAND_LAUNCH)
+        if (trace_command_at(queue->trace, command).kind != COMMAND_LAUNCH)
             continue;
         if (selection_may_match(queue->selection, queue->last_position)) {
             struct launch *launch = launch_open(queue->trace, command, error);
@@ -103,7 +103,7 @@ static bool fill(struct launch_queue *queue, bool is_idle, struct memory_system 
             queue->pass++;
             queue->command = queue->position = 0;
         }
-        const struct trace_command command = trace_command(queue->trace, queue->command);
+        const struct trace_command command = trace_command_at(queue->trace, queue->command);
         if (command.kind == COMMAND_LAUNCH) {
             queue->position++;
             if (!enqueue(queue, queue->command, error))

@@ -51,6 +51,7 @@ ALWAYS_INLINE uint32_t swizzle(uint32_t address, uint32_t row_bytes)
 ALWAYS_INLINE void gather_words(const struct warp *warp, const struct operand *operand, unsigned lane, void *to,
                                 size_t bytes)
 {
+#pragma GCC unroll 1
     for (unsigned i = 0; i < divide_up(bytes, 4); i++)
         memcpy((uint8_t *)to + 4 * (size_t)i, &warp->registers[row_after(operand, i)].u[lane], 4);
 }

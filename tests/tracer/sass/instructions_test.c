@@ -76,9 +76,9 @@ Test(sass_instructions, lanes_see_each_other)
 
 Test(sass_instructions, memory_keeps_values_in_each_space)
 {
-    expect("STS [R0.X4], -0x2; LDS.S8 R4, [0x8];", 0xfffffffe);
+    expect("MOV R5, -0x2; STS [R0.X4], R5; LDS.S8 R4, [0x8];", 0xfffffffe);
     expect("STL [R1+-0x4], R0; STL [R1+-0x4000], RZ; LDL R4, [R1+-0x4];", 5);
-    expect("ATOMS.ADD R4, [RZ], 0x3;", 15);
+    expect("MOV R5, 0x3; ATOMS.ADD R4, [RZ], R5;", 15);
     expect("LDC R4, c[0x0][0x160];", BENCH_ADDRESS);
     expect("STG.E [R2.64], R0; LDGSTS.E [R0.X4], [R2.64]; LDS R4, [0x24];", 9);
 }

@@ -36,7 +36,8 @@ Test(sass_launch, lanes_take_turns_at_a_lock)
 {
     struct bench bench = {.threads = 64};
     run(&bench,
-        "BSSY B0, `(held); try: YIELD; ATOMS.EXCH R4, [RZ], 0x1; ISETP.NE.AND P0, PT, R4, RZ, PT; @P0 BRA `(try);"
+        "MOV R5, 0x1;"
+        "BSSY B0, `(held); try: YIELD; ATOMS.EXCH R4, [RZ], R5; ISETP.NE.AND P0, PT, R4, RZ, PT; @P0 BRA `(try);"
         "held: BSYNC B0; LDS R4, [0x4]; STG.E [R2.64], R4; IADD3 R4, R4, 0x1, RZ; STS [0x4], R4; STS [RZ], RZ;");
     uint64_t seen = 0;
     for (size_t i = 0; i < 64; i++)

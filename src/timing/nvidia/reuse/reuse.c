@@ -65,7 +65,7 @@ static bool find_survey(struct reuse *reuse, const struct queued_launch *queued,
 static bool note_copies(struct reuse *reuse, size_t before_command)
 {
     for (; reuse->next_command < before_command; reuse->next_command++) {
-        const struct trace_command copy = trace_command(reuse->chip->queue.trace, reuse->next_command);
+        const struct trace_command copy = trace_command_at(reuse->chip->queue.trace, reuse->next_command);
         if (copy.kind != COMMAND_COPY || !copy.bytes || !reuse->chip->model->l2_warmed_by_copies)
             continue;
         const uint64_t sectors = copy.bytes / SECTOR_BYTES + (copy.bytes % SECTOR_BYTES > 0);

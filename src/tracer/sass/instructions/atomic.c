@@ -98,10 +98,10 @@ static void atomic(struct warp *warp, const struct op *op, uint32_t lanes)
 #define REALS " FTZ RN F32 F64 F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8 F32x2 F32x4 "
 
 const struct opcode sass_atomic_opcodes[] = {
-    {"ATOM", "P? R a v v?", OPERATIONS REALS CACHING, atomic, SASS_GENERIC},
-    {"ATOMG", "P? R a v v?", OPERATIONS REALS CACHING, atomic, SASS_GLOBAL},
-    {"ATOMS", "P? R? a v? v?", OPERATIONS "POPC ARRIVE", atomic, SASS_SHARED},
-    {"RED", "a v", OPERATIONS REALS CACHING, atomic, SASS_GENERIC},
-    {"REDG", "a v", OPERATIONS REALS CACHING, atomic, SASS_GLOBAL},
+    {"ATOM", "P? R a r r?", OPERATIONS REALS CACHING, atomic, SASS_GENERIC},
+    {"ATOMG", "P? R a r r?", OPERATIONS REALS CACHING, atomic, SASS_GLOBAL},
+    {"ATOMS", "P? R? a r? r?", OPERATIONS "POPC ARRIVE", atomic, SASS_SHARED},
+    {"RED", "a r", OPERATIONS REALS CACHING, atomic, SASS_GENERIC},
+    {"REDG", "a r", OPERATIONS REALS CACHING, atomic, SASS_GLOBAL},
     {0},
 };

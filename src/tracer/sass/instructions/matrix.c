@@ -288,7 +288,7 @@ const struct opcode sass_matrix_opcodes[] = {
     {"BMMA", "R m m m", "# AND XOR POPC", multiply, SASS_NO_SPACE},
     {"HGMMA IGMMA QGMMA", "R m m m? p? w?", INPUTS, multiply_in_warpgroup, SASS_NO_SPACE},
     {"LDSM", "R a", "16 M88 MT88 2 4", move_matrices, SASS_SHARED},
-    {"STSM", "a v", "16 M88 MT88 2 4", move_matrices, SASS_SHARED},
+    {"STSM", "a r", "16 M88 MT88 2 4", move_matrices, SASS_SHARED},
     {"MOVM.16", "R v", "MT88", transpose, SASS_NO_SPACE},
     {"MOVM.U4TO8", "R v", "M832", widen_nibbles, SASS_NO_SPACE},
     {0},

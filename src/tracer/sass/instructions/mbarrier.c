@@ -151,7 +151,7 @@ const struct opcode sass_mbarrier_opcodes[] = {
     {"SYNCS.ARRIVE", "R a v", "TRANS64 RED OPTOUT TMASK A1T0 ART0 A0T1 A0TR A0TX", arrive, SASS_SHARED},
     {"SYNCS.PHASECHK", "P a v", "TRANS64 TRYWAIT", check_phase, SASS_SHARED},
     {"ARRIVES.LDGSTSBAR", "a", "64 TRANSCNT ARVCNT", arrive_after_copies, SASS_SHARED},
-    {"STAS", "a v", "32 64 128", write_remotely, SASS_SHARED},
-    {"REDAS", "a v", "ADD MIN MAX INC DEC AND OR XOR 64 U32 S32 U64 S64", write_remotely, SASS_SHARED},
+    {"STAS", "a r", "32 64 128", write_remotely, SASS_SHARED},
+    {"REDAS", "a r", "ADD MIN MAX INC DEC AND OR XOR 64 U32 S32 U64 S64", write_remotely, SASS_SHARED},
     {0},
 };

@@ -273,6 +273,6 @@ const struct opcode sass_texture_opcodes[] = {
     {"TEX TLD", TEXTURE_FORMS, TEXTURE_HINTS "LZ LL LB", read_texture, SASS_TEXTURE},
     {"TLD4", TEXTURE_FORMS, TEXTURE_HINTS "R G A", read_texture, SASS_TEXTURE},
     {"SULD", "R a v n?", SURFACES, access_surface, SASS_TEXTURE},
-    {"SUST", "a v v n?", SURFACES, access_surface, SASS_TEXTURE},
+    {"SUST", "a r v n?", SURFACES, access_surface, SASS_TEXTURE},
     {0},
 };
