@@ -273,8 +273,10 @@ bool schema_refresh(ww_results *results, ww_error *error)
 {
     struct glossary glossary = {0};
     const bool only_reads = results->access == WW_READ;
+    const bool may_lack_columns = !only_reads && has_column(results, "runs", NULL);
     const bool followed =
-        read_glossary(results, &glossary, error) && (only_reads || add_missing_columns(results, &glossary, error)) &&
+        read_glossary(results, &glossary, error) &&
+        (!may_lack_columns || add_missing_columns(results, &glossary, error)) &&
         run_filled(results, sql_file("tables"), &glossary, error) &&
         (!only_reads || run_result_of(results, sql_prepare(results, error, "%s", sql_file("overlay")), error)) &&
         read_swept_keys(results, &glossary, error) && run_filled(results, sql_file("views"), &glossary, error);
