@@ -10,11 +10,11 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* Compiles a function, with all that is inlined into it, once for each vector width; the loader picks the CPU's.
+/* Compiles a function, with all that can be inlined into it, once for each vector width; the loader picks the CPU's.
  * Given all of x86-64-v4, GCC would also move scalar maxima into vectors, which is slower.
  * Loaders pick before a sanitizer is ready, and Clang 14 cannot clone by architecture level. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
-#define VECTORIZED __attribute__((target_clones("avx512f", "arch=x86-64-v3", "default")))
+#define VECTORIZED __attribute__((flatten, target_clones("avx512f", "arch=x86-64-v3", "default")))
 #else
 #define VECTORIZED
 #endif

@@ -1,5 +1,5 @@
 /* Builds a DRAM channel, and does what it does seldom. */
-#include "timing/memory/dram_scheduler.h"
+#include "timing/memory/dram_state.h"
 
 IMPLEMENTS(DRAM_SCHEDULERS, 3);
 IMPLEMENTS(BANK_GROUPINGS, 2);
@@ -96,20 +96,6 @@ struct dram *dram_create(struct arena *arena, const struct ww_model *model, uint
 }
 
 /* Closes every row for the last refresh that falls due before the next access. */
-void dram_refresh(struct dram *dram)
-{
-    const uint64_t due = dram->status.next_issue - (dram->status.next_issue - dram->next_refresh) % dram->t.refi;
-    uint64_t start = due;
-    for (uint32_t i = 0; i < dram->bank_of_row.places; i++) {
-        struct bank *bank = &dram->banks[i];
-        if (bank->row != NO_ROW)
-            start = max_u64(start, max_u64(due, bank->precharge_ready) + dram->t.rp);
-        bank->row = NO_ROW;
-    }
-    dram->activate_ready = max_u64(dram->activate_ready, start + dram->t.rfc);
-    dram->next_refresh = due + dram->t.refi;
-}
-
 bool dram_has_room(const struct dram *dram, bool write)
 {
     return !(dram->status.full & (write ? DRAM_WRITES_FULL : DRAM_READS_FULL));
@@ -125,16 +111,6 @@ uint64_t dram_next_issue(const struct dram *dram)
     return dram->status.next_issue;
 }
 
-void dram_enqueue(struct dram *dram, struct dram_access access)
-{
-    dram_enqueue_inline(dram, access);
-}
-
-struct dram_service dram_issue(struct dram *dram)
-{
-    return dram_issue_inline(dram);
-}
-
 void dram_drain(struct dram *dram, uint64_t now)
 {
     if (!dram->queues[WRITE].count)
@@ -143,5 +119,5 @@ void dram_drain(struct dram *dram, uint64_t now)
     dram->now = max_u64(dram->now, now);
     if (dram->status.next_issue == NEVER)
         dram->reported_until = max_u64(dram->reported_until, now);
-    plan(dram);
+    dram_plan(dram);
 }

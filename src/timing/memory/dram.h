@@ -70,7 +70,7 @@ void dram_time_refresh(struct dram *dram, uint64_t tick, double lead);
 
 /* Room for a read and room for a write, asked together, are room for both. */
 bool dram_has_room(const struct dram *dram, bool write);
-void dram_enqueue(struct dram *dram, struct dram_access access);
+void dram_enqueue(struct dram *dram, const struct dram_access *access);
 
 /* When the next access starts unless another arrives first, or NEVER. A few writes may be left waiting for more. */
 uint64_t dram_next_issue(const struct dram *dram);

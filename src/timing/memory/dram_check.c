@@ -1,5 +1,5 @@
 /* Checks each DRAM command against the datasheet's rules, from a record of the commands alone. See base/invariant.h. */
-#include "timing/memory/dram_scheduler.h"
+#include "timing/memory/dram_state.h"
 
 void dram_check_activate(struct dram *dram, uint32_t bank, uint64_t tick)
 {

@@ -1,5 +1,5 @@
 /* A DRAM channel whose scheduler is a module. */
-#include "timing/memory/dram_scheduler.h"
+#include "timing/memory/dram_state.h"
 
 bool dram_add_modules(struct dram *dram, const struct module_host *host, const struct instance *mapping)
 {
@@ -46,7 +46,7 @@ static struct candidate promote_best(struct dram *dram, struct list *list)
             best = candidate, before_best = before;
     }
     if (before_best != NO_ENTRY)
-        promote_after(dram, list, before_best);
+        dram_promote_after(dram, list, before_best);
     return best;
 }
 
@@ -57,7 +57,7 @@ void dram_choose_by_module(struct dram *dram)
     dram->status.next_issue = NEVER;
     FOR_EACH_BIT (bank, queue->waiting) {
         const struct candidate candidate = promote_best(dram, &queue->lists[bank]);
-        const uint64_t time = column_time(dram, &dram->entries[queue->lists[bank].first]);
+        const uint64_t time = dram_column_time(dram, &dram->entries[queue->lists[bank].first]);
         if (time < dram->status.next_issue || (time == dram->status.next_issue && goes_before(candidate, best))) {
             dram->status.next_issue = time;
             dram->next_list = (uint32_t)bank;

@@ -122,11 +122,11 @@ static void swap_places(struct channel *channel, uint32_t a, uint32_t b)
 static void hand_over(const struct device *device, const struct channel *channel, uint32_t place, bool writes)
 {
     const struct burst *burst = &channel->bursts[place];
-    dram_enqueue(channel->drams[burst->pseudo_channel], (struct dram_access){.arrival = now_of(device) * CYCLE_TICKS,
-                                                                             .line = burst->column,
-                                                                             .owner = place,
-                                                                             .bytes = COLUMN_BYTES,
-                                                                             .write = writes});
+    dram_enqueue(channel->drams[burst->pseudo_channel], &(struct dram_access){.arrival = now_of(device) * CYCLE_TICKS,
+                                                                              .line = burst->column,
+                                                                              .owner = place,
+                                                                              .bytes = COLUMN_BYTES,
+                                                                              .write = writes});
 }
 
 static void wake_channel(struct device *device, struct channel *channel)

@@ -46,11 +46,12 @@ static const char *starts_of(const char *settings, const struct access *accesses
         const uint64_t arrival = (uint64_t)accesses[i].cycle * CYCLE_TICKS;
         issue_until(dram, arrival);
         cr_assert(dram_has_room(dram, accesses[i].write));
-        dram_enqueue(dram, (struct dram_access){.arrival = arrival,
-                                                .line = accesses[i].row * BANKS + accesses[i].bank,
-                                                .owner = i,
-                                                .bytes = (accesses[i].sectors ? accesses[i].sectors : 1) * SECTOR_BYTES,
-                                                .write = accesses[i].write});
+        dram_enqueue(dram,
+                     &(struct dram_access){.arrival = arrival,
+                                           .line = accesses[i].row * BANKS + accesses[i].bank,
+                                           .owner = i,
+                                           .bytes = (accesses[i].sectors ? accesses[i].sectors : 1) * SECTOR_BYTES,
+                                           .write = accesses[i].write});
     }
     issue_until(dram, NEVER);
     dram_drain(dram, UINT64_C(1000) * CYCLE_TICKS);

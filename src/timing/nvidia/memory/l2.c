@@ -1,4 +1,4 @@
-/* Builds a partition's L2 slices, queues their requests, and keeps the copies of a split L2. */
+/* Builds a partition's L2 slices, and keeps the copies of a split L2. */
 #include "timing/nvidia/memory/slice.h"
 
 bool l2_init(struct partition *partition, struct arena *arena, const struct ww_model *model)
@@ -44,33 +44,19 @@ void l2_free(struct partition *partition)
     queue_free(&partition->later);
 }
 
-ALWAYS_INLINE void schedule(struct slice *slice)
+VECTORIZED void l2_write_back(struct partition *partition, uint8_t kernel, const struct write_back *write)
 {
-    if (!slice->needs)
-        slice->due = next_start(slice, next_queue(slice));
-}
-
-VECTORIZED void l2_accept(struct partition *partition, struct packet_queue packets)
-{
-    for (uint32_t i = 0; i < partition->slice_count; i++)
-        queue_rewind(&partition->slices[i].arrived);
-    for (; !queue_is_empty(&packets); packets.first++) {
-        struct memory_request *request = packets.first->request;
-        const uint64_t tick = packets.first->tick;
-        uint32_t set = interleave_place(&partition->tags.sets, packets.first->set).place;
-        uint8_t reach = NEAR;
-        if (UNLIKELY(partition->split) && (set ^ packets.first->peer ^ count_bits(partition->index)) % 2) {
-            reach = request->kind == REQUEST_READ ? SEEKING_COPY : FAR;
-            set ^= reach == SEEKING_COPY;
-        }
-        queue_push(&partition->slices[partition->slice_of_set[set]].arrived, &partition->crossbar->has_failed, request,
-                   tick, set, .detail = reach);
-    }
-    for (struct slice *slice = partition->slices; slice < partition->slices + partition->slice_count; slice++) {
-        schedule(slice);
-        for (size_t i = 0; i < min_u64(queue_length(&slice->arrived), HOST_PACKETS_AHEAD); i++)
-            host_prefetch_packet(partition, &slice->arrived.first[i]);
-    }
+    const uint32_t merged = partition->merges_partial_writes ? count_bits(write->partial) : 0;
+    partition->tallies[kernel].queued_writes++;
+    dram_enqueue(partition->dram,
+                 &(struct dram_access){.arrival = partition->now,
+                                       .line = address_locate(&partition->crossbar->map, write->line).line,
+                                       .owner = write->site,
+                                       .bytes = (uint16_t)((count_bits(write->sectors) + merged) * SECTOR_BYTES),
+                                       .kernel = kernel,
+                                       .sm = WW_NO_SM,
+                                       .write = true,
+                                       .merged_sectors = (uint8_t)merged});
 }
 
 static uint32_t home_set(const struct partition *partition, const struct memory_request *request)
@@ -91,7 +77,7 @@ VECTORIZED void l2_keep_copy(struct partition *partition, const struct memory_re
         if (*cache_dirty(&partition->tags, slot) && !dram_has_room(partition->dram, true))
             return;
         struct write_back write = {0};
-        clean_line(partition, slot, &write);
+        slice_clean_line(partition, slot, &write);
         cache_replace(&partition->tags, set, slot, request->line);
         if (write.sectors)
             l2_write_back(partition, request->kernel, &write);
@@ -103,21 +89,12 @@ VECTORIZED void l2_keep_copy(struct partition *partition, const struct memory_re
     }
 }
 
-void l2_drop_copy(struct partition *partition, const struct memory_request *request)
+VECTORIZED void l2_drop_copy(struct partition *partition, const struct memory_request *request)
 {
     const uint32_t set = cache_open_set(&partition->tags, home_set(partition, request) ^ 1);
     const uint32_t slot = cache_find(&partition->tags, set, request->line);
     if (slot != CACHE_MISS)
         cache_invalidate(&partition->tags, slot);
-}
-
-void l2_forward(struct partition *partition, struct memory_request *request, uint32_t set, uint64_t tick)
-{
-    struct slice *home = &partition->slices[partition->slice_of_set[set]];
-    const uint64_t start = max_u64(tick, home->link_free);
-    home->link_free = start + count_bits(request->sectors) * partition->link_sector_ticks;
-    queue_push(&home->forwarded, &partition->crossbar->has_failed, request, start, set, .detail = FORWARDED);
-    schedule(home);
 }
 
 VECTORIZED void l2_warm(struct partition *partition, uint64_t line, uint32_t channel_line)

@@ -43,7 +43,7 @@ static void queue_prefetch(struct partition *partition, const struct memory_requ
                                        .sectors = load->sectors,
                                        .warp = load->warp,
                                        .prefetcher = PREFETCHER_L2};
-    l2_forward(partition, request, set, tick);
+    slice_forward(partition, request, set, tick);
 }
 
 void l2_look_up_with_modules(struct partition *partition, struct slice *slice, struct packet packet, uint64_t tick)
@@ -51,7 +51,7 @@ void l2_look_up_with_modules(struct partition *partition, struct slice *slice, s
     struct cache *tags = &partition->tags;
     const struct memory_request asked = *packet.request; /* once it is answered, it is the SM's again */
     const uint32_t set = cache_open_set(tags, packet.set), slot = cache_find(tags, set, asked.line);
-    const uint32_t held = slot != CACHE_MISS ? valid_at(partition, slot, physical_line(asked.line), tick) : 0;
+    const uint32_t held = slot != CACHE_MISS ? slice_valid_at(partition, slot, physical_line(asked.line), tick) : 0;
     if (asked.prefetcher == PREFETCHER_L2 && slot != CACHE_MISS) {
         l2_end_prefetch(partition, packet.request);
         return;
@@ -60,7 +60,7 @@ void l2_look_up_with_modules(struct partition *partition, struct slice *slice, s
     const ww_request request = tags->modules->request;
     if (asked.kind == REQUEST_READ)
         cache_count_load(tags, slot, held >> LINE_SECTORS & asked.sectors);
-    look_up(partition, slice, &packet, tick);
+    slice_look_up(partition, slice, &packet, tick);
     if (asked.prefetcher == PREFETCHER_L2)
         cache_count_prefetch(tags, slice->miss.slot);
 

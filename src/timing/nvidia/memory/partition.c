@@ -78,14 +78,14 @@ ALWAYS_INLINE void start_fill(struct partition *partition, struct slice *slice)
         .done = NEVER, .line = miss->line, .site = miss->request->site, .slice = (uint8_t)(slice - partition->slices)};
     partition->last_fill[miss->slot] = index;
     *cache_valid(&partition->tags, miss->slot) |= (uint8_t)(miss->fetches | miss->fetches << LINE_SECTORS);
-    dram_enqueue_inline(partition->dram,
-                        (struct dram_access){.arrival = partition->now,
-                                             .line = address_locate(&partition->crossbar->map, miss->line).line,
-                                             .owner = index,
-                                             .bytes = (uint16_t)(count_bits(miss->fetches) * SECTOR_BYTES),
-                                             .kernel = miss->request->kernel,
-                                             .sm = miss->request->sm,
-                                             .warp = miss->request->warp});
+    dram_enqueue(partition->dram,
+                 &(struct dram_access){.arrival = partition->now,
+                                       .line = address_locate(&partition->crossbar->map, miss->line).line,
+                                       .owner = index,
+                                       .bytes = (uint16_t)(count_bits(miss->fetches) * SECTOR_BYTES),
+                                       .kernel = miss->request->kernel,
+                                       .sm = miss->request->sm,
+                                       .warp = miss->request->warp});
 }
 
 ALWAYS_INLINE void send_miss(struct partition *partition, struct slice *slice)
@@ -100,12 +100,12 @@ ALWAYS_INLINE void send_miss(struct partition *partition, struct slice *slice)
         l2_write_back(partition, request->kernel, &miss->write);
 
     /* A fill that the request was to share may have ended during the stall. */
-    if (miss->waits_for_fill && valid_at(partition, miss->slot, miss->line, partition->now) > ALL_SECTORS) {
-        wait_for_fill(partition, request, partition->last_fill[miss->slot]);
+    if (miss->waits_for_fill && slice_valid_at(partition, miss->slot, miss->line, partition->now) > ALL_SECTORS) {
+        slice_wait_for_fill(partition, request, partition->last_fill[miss->slot]);
     } else {
         request->dram_queue_cycles += (uint32_t)((partition->now - request->lookup_tick) / CYCLE_TICKS);
         request->dram_cycles = 0;
-        l2_answer(partition, request, slice->free - partition->sector_ticks, NO_FILL);
+        slice_answer(partition, request, slice->free - partition->sector_ticks, NO_FILL);
     }
 }
 
@@ -116,7 +116,7 @@ ALWAYS_INLINE void schedule_fill(struct partition *partition, uint16_t index, ui
     struct slice *slice = &partition->slices[fill->slice];
     fill->done = done;
     for (struct memory_request *request = fill->waiters; request; request = request->next_waiter)
-        answer_with_fill(partition, request, index, start);
+        slice_answer_with_fill(partition, request, index, start);
     *(slice->first_started == NO_FILL ? &slice->first_started : &partition->fills[slice->last_started].next) = index;
     slice->last_started = index;
     if (UNLIKELY(slice->needs & NEEDS_MSHR))
@@ -126,7 +126,7 @@ ALWAYS_INLINE void schedule_fill(struct partition *partition, uint16_t index, ui
 /* A write's owner is the site that dirtied its line; a read's is its fill. */
 ALWAYS_INLINE void start_dram_access(struct partition *partition)
 {
-    const struct dram_service service = dram_issue_inline(partition->dram);
+    const struct dram_service service = dram_issue(partition->dram);
     const uint32_t kernel = service.access.kernel, sectors = service.access.bytes / SECTOR_BYTES;
     uint32_t site = service.access.owner;
     if (service.access.write) {
@@ -186,7 +186,7 @@ VECTORIZED void partition_serve(struct partition *partition, const struct memory
     partition->worker = *worker;
     partition->visits++;
     host_prefetch_fills(partition);
-    l2_accept(partition, exchange_take(arrivals, worker->index, partition->index, &partition->later, until));
+    slices_accept(partition, exchange_take(arrivals, worker->index, partition->index, &partition->later, until));
 
     struct due_slice earliest;
     for (;;) {

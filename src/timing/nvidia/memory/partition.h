@@ -3,7 +3,7 @@
 #define TIMING_NVIDIA_MEMORY_PARTITION_H
 
 #include "timing/memory/cache.h"
-#include "timing/memory/dram_scheduler.h"
+#include "timing/memory/dram_state.h"
 #include "timing/nvidia/memory/crossbar.h"
 
 /* What a slice may have to wait for. */

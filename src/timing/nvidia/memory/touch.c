@@ -8,7 +8,7 @@ ALWAYS_INLINE uint32_t place_line(struct partition *partition, struct miss *miss
 {
     miss->slot = cache_find(&partition->tags, set, miss->line);
     miss->write.sectors = 0;
-    make_room(partition, miss, set, will_dirty);
+    slice_make_room(partition, miss, set, will_dirty);
     return count_bits(miss->write.sectors);
 }
 

@@ -1,109 +1,17 @@
-/* A DRAM channel's state, and how it chooses and times its next access. All is inline, for a partition's loop.
+/* How a DRAM channel chooses and times its next access.
  *
  * The only event is an access's first column command. A controller opens rows in the background, so an access that
  * needs another row is ready when its precharge and activate, sent as early as they could have been, are over. */
-#ifndef TIMING_MEMORY_DRAM_SCHEDULER_H
-#define TIMING_MEMORY_DRAM_SCHEDULER_H
+#include "timing/memory/dram_state.h"
 
-#include "base/invariant.h"
-#include "timing/memory/dram.h"
-#include "timing/memory/interleave.h"
-
-enum { NO_ENTRY = 0, READ = 0, WRITE = 1 };
-
-#define NO_ROW UINT32_MAX
-
-struct timings {
-    uint64_t command, burst, ccd, ccdl, rrd, rcd, ras, rp, rc, refi, rfc, latency;
-    uint64_t data_delay[2];    /* a read's or write's command to its data */
-    uint64_t to_precharge[2];  /* its last command to a precharge */
-    uint64_t to_other_kind[2]; /* its last command to one that moves data the other way */
-};
-
-struct entry {
-    uint64_t arrival;
-    uint32_t line, owner, row;
-    uint16_t bytes, next;
-    uint8_t kernel, bank;
-    bool write;
-    uint8_t merged_sectors;
-    uint8_t warp;
-    uint16_t sm;
-};
-
-/* Entries in order of arrival, but for the first to the open row, which is moved to the front. */
-struct list {
-    uint16_t first, last;
-};
-
-struct queue {
-    struct list *lists; /* one for each bank; without FR-FCFS only the first is used */
-    uint64_t waiting;   /* a bit for each list that is not empty */
-    uint32_t count, capacity;
-    uint32_t full; /* what the status says when it is */
-};
-
-struct bank {
-    uint64_t precharge_ready, activate_ready;
-    uint32_t row;
-    uint8_t group;
-    bool used;
-};
-
-/* The latest commands, for dram_check.c. A tick of 0 stands for none. */
-struct command_record {
-    uint64_t activate, column, bus_free;
-    bool was_write;
-    struct {
-        uint64_t activate, column;
-    } banks[64];
-};
-
-struct dram {
-    struct dram_status status;
-    struct queue *serving;
-    uint32_t next_list, last_list;
-    const struct instance *mapping; /* NULL unless a module chooses banks */
-
-    struct queue queues[2];
-    uint32_t write_queue; /* which of them takes writes */
-    struct watermarks watermarks;
-    bool draining, write_when_idle;
-    uint16_t free_entry, fresh_entry;
-    struct entry *entries;
-
-    uint64_t now, column_ready[2], activate_ready, next_refresh, last_done, reported_until;
-    uint64_t *group_ready;
-    struct bank *banks;
-
-    struct interleave bank_of_row;
-    uint32_t row_shift, burst_bytes;
-    struct interleave bursts;
-    enum dram_scheduler scheduler;
-    bool dual_command_bus;
-    struct timings t;
-    struct instance policy;          /* the scheduler, if it is a module */
-    struct command_record *commands; /* only where invariants are checked */
-};
-
-void dram_refresh(struct dram *dram);
-
-/* dram_check.c */
-void dram_check_activate(struct dram *dram, uint32_t bank, uint64_t tick);
-void dram_check_column(struct dram *dram, const struct entry *entry, uint64_t tick, uint64_t bursts);
-
-/* dram_modules.c */
-void dram_choose_by_module(struct dram *dram);
-void dram_tell_module(struct dram *dram, const struct entry *entry);
-
-ALWAYS_INLINE uint64_t activate_time(const struct dram *dram, const struct bank *bank, const struct entry *entry)
+static inline uint64_t activate_time(const struct dram *dram, const struct bank *bank, const struct entry *entry)
 {
     const uint64_t closed =
         bank->row == NO_ROW ? entry->arrival : max_u64(entry->arrival, bank->precharge_ready) + dram->t.rp;
     return max_u64(closed, max_u64(bank->activate_ready, dram->activate_ready));
 }
 
-ALWAYS_INLINE uint64_t column_time(const struct dram *dram, const struct entry *entry)
+uint64_t dram_column_time(const struct dram *dram, const struct entry *entry)
 {
     const struct bank *bank = &dram->banks[entry->bank];
     const uint64_t bus = max_u64(dram->column_ready[entry->write], dram->group_ready[bank->group]);
@@ -112,7 +20,7 @@ ALWAYS_INLINE uint64_t column_time(const struct dram *dram, const struct entry *
 }
 
 /* Banks take turns: the first whose access is ready goes, or else the one that will be ready soonest. */
-ALWAYS_INLINE void choose_list(struct dram *dram)
+static inline void choose_list(struct dram *dram)
 {
     if (UNLIKELY(dram->policy.module)) {
         dram_choose_by_module(dram);
@@ -124,7 +32,7 @@ ALWAYS_INLINE void choose_list(struct dram *dram)
     uint64_t best = NEVER;
     FOR_EACH_BIT (bit, queue->waiting >> turn | queue->waiting << (-turn % 64)) {
         const uint32_t list = (uint32_t)(bit + turn) % 64;
-        const uint64_t time = column_time(dram, &dram->entries[queue->lists[list].first]);
+        const uint64_t time = dram_column_time(dram, &dram->entries[queue->lists[list].first]);
         dram->next_list = time < best ? list : dram->next_list;
         best = min_u64(best, time);
         if (time <= soonest)
@@ -133,7 +41,7 @@ ALWAYS_INLINE void choose_list(struct dram *dram)
     dram->status.next_issue = best;
 }
 
-ALWAYS_INLINE struct queue *queue_to_serve(struct dram *dram)
+static inline struct queue *queue_to_serve(struct dram *dram)
 {
     const uint32_t writes = dram->queues[WRITE].count;
     const bool writing = dram->serving == &dram->queues[WRITE];
@@ -141,18 +49,32 @@ ALWAYS_INLINE struct queue *queue_to_serve(struct dram *dram)
     return &dram->queues[(eager ? writes > 0 : writes_are_due(dram->watermarks, writes, writing)) ? WRITE : READ];
 }
 
-ALWAYS_INLINE void plan(struct dram *dram)
+static void refresh(struct dram *dram)
+{
+    const uint64_t due = dram->status.next_issue - (dram->status.next_issue - dram->next_refresh) % dram->t.refi;
+    uint64_t start = due;
+    for (uint32_t i = 0; i < dram->bank_of_row.places; i++) {
+        struct bank *bank = &dram->banks[i];
+        if (bank->row != NO_ROW)
+            start = max_u64(start, max_u64(due, bank->precharge_ready) + dram->t.rp);
+        bank->row = NO_ROW;
+    }
+    dram->activate_ready = max_u64(dram->activate_ready, start + dram->t.rfc);
+    dram->next_refresh = due + dram->t.refi;
+}
+
+void dram_plan(struct dram *dram)
 {
     dram->serving = queue_to_serve(dram);
     choose_list(dram);
     if (UNLIKELY(dram->status.next_issue >= dram->next_refresh) && dram->status.next_issue != NEVER) {
-        dram_refresh(dram);
+        refresh(dram);
         choose_list(dram);
     }
 }
 
 /* A line's bank, and its row there. */
-ALWAYS_INLINE struct interleaved row_of(const struct dram *dram, uint32_t line)
+static inline struct interleaved row_of(const struct dram *dram, uint32_t line)
 {
     if (LIKELY(!dram->mapping))
         return interleave_place(&dram->bank_of_row, line >> dram->row_shift);
@@ -160,22 +82,22 @@ ALWAYS_INLINE struct interleaved row_of(const struct dram *dram, uint32_t line)
     return (struct interleaved){place.unit % dram->bank_of_row.places, place.index % NO_ROW};
 }
 
-ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access access)
+VECTORIZED void dram_enqueue(struct dram *dram, const struct dram_access *access)
 {
     const uint16_t index = dram->free_entry != NO_ENTRY ? dram->free_entry : ++dram->fresh_entry;
     struct entry *entry = &dram->entries[index];
-    const struct interleaved row = row_of(dram, access.line);
+    const struct interleaved row = row_of(dram, access->line);
     dram->free_entry = entry->next;
-    *entry = (struct entry){access.arrival, access.line,   access.owner,       row.round,    access.bytes,
-                            NO_ENTRY,       access.kernel, (uint8_t)row.place, access.write, access.merged_sectors,
-                            access.warp,    access.sm};
-    dram->now = max_u64(dram->now, access.arrival);
+    *entry = (struct entry){access->arrival, access->line,   access->owner,      row.round,     access->bytes,
+                            NO_ENTRY,        access->kernel, (uint8_t)row.place, access->write, access->merged_sectors,
+                            access->warp,    access->sm};
+    dram->now = max_u64(dram->now, access->arrival);
     if (dram->status.next_issue == NEVER)
-        dram->reported_until = max_u64(dram->reported_until, access.arrival);
+        dram->reported_until = max_u64(dram->reported_until, access->arrival);
 
     const bool reorders = dram->scheduler == DRAM_FR_FCFS;
     const uint32_t open_row = dram->banks[row.place].row, which = reorders ? row.place : 0;
-    struct queue *queue = &dram->queues[access.write ? dram->write_queue : READ];
+    struct queue *queue = &dram->queues[access->write ? dram->write_queue : READ];
     struct list *list = &queue->lists[which];
     dram->status.full |= ++queue->count >= queue->capacity ? queue->full : 0;
     queue->waiting |= UINT64_C(1) << which;
@@ -190,11 +112,10 @@ ALWAYS_INLINE void dram_enqueue_inline(struct dram *dram, struct dram_access acc
     }
     if (((list->first == index || dram->policy.module) && queue == dram->serving) ||
         queue_to_serve(dram) != dram->serving)
-        plan(dram);
+        dram_plan(dram);
 }
 
-/* Moves the entry that follows `before` to the front of its list. */
-ALWAYS_INLINE void promote_after(struct dram *dram, struct list *list, uint16_t before)
+void dram_promote_after(struct dram *dram, struct list *list, uint16_t before)
 {
     const uint16_t index = dram->entries[before].next;
     dram->entries[before].next = dram->entries[index].next;
@@ -203,7 +124,7 @@ ALWAYS_INLINE void promote_after(struct dram *dram, struct list *list, uint16_t 
 }
 
 /* Moves a list's oldest entry for a row to its front. */
-ALWAYS_INLINE void promote_row(struct dram *dram, struct list *list, uint32_t row)
+static inline void promote_row(struct dram *dram, struct list *list, uint32_t row)
 {
     uint16_t before = NO_ENTRY, index = list->first;
     while (index != NO_ENTRY && dram->entries[index].row != row) {
@@ -211,11 +132,11 @@ ALWAYS_INLINE void promote_row(struct dram *dram, struct list *list, uint32_t ro
         index = dram->entries[index].next;
     }
     if (index != NO_ENTRY && before != NO_ENTRY)
-        promote_after(dram, list, before);
+        dram_promote_after(dram, list, before);
 }
 
 /* The entry stays as it is until the next is enqueued. */
-ALWAYS_INLINE const struct entry *dequeue(struct dram *dram)
+static inline const struct entry *dequeue(struct dram *dram)
 {
     struct queue *queue = dram->serving;
     struct list *list = &queue->lists[dram->next_list];
@@ -233,7 +154,7 @@ ALWAYS_INLINE const struct entry *dequeue(struct dram *dram)
     return entry;
 }
 
-ALWAYS_INLINE void open_row(struct dram *dram, const struct entry *entry, struct dram_service *service)
+static inline void open_row(struct dram *dram, const struct entry *entry, struct dram_service *service)
 {
     struct bank *bank = &dram->banks[entry->bank];
     const uint64_t activate = activate_time(dram, bank, entry);
@@ -252,7 +173,7 @@ ALWAYS_INLINE void open_row(struct dram *dram, const struct entry *entry, struct
 
 /* An access's bursts are tCCDL apart, and other bank groups use the gaps: so it holds its group for tCCDL a burst,
  * and the bus for tCCD. */
-ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
+VECTORIZED struct dram_service dram_issue(struct dram *dram)
 {
     const struct timings *t = &dram->t;
     const uint64_t start = dram->now = dram->status.next_issue;
@@ -284,8 +205,6 @@ ALWAYS_INLINE struct dram_service dram_issue_inline(struct dram *dram)
     service.pending_ticks = reported - dram->reported_until;
     dram->reported_until = reported;
     service.done = dram->last_done = max_u64(dram->last_done, (simple ? start : data_end) + t->latency);
-    plan(dram);
+    dram_plan(dram);
     return service;
 }
-
-#endif
