@@ -5,7 +5,7 @@
 #include <vector>
 
 constexpr int WIDTH = 512, HIDDEN = 2048, HEADS = 8, HEAD = WIDTH / HEADS;
-constexpr int LAYERS = 2, PROMPT = 100, TOKENS = 5, CONTEXT = 128;
+constexpr int LAYERS = 8, PROMPT = 100, TOKENS = 2, CONTEXT = 128;
 constexpr int WARP = 32, THREADS = 256, WARPS = THREADS / WARP;
 
 __device__ float warp_sum(float value)

@@ -6,18 +6,18 @@
 /* Not a power of two, so that each pass meets other channels, banks and sets. */
 static const uint64_t SHIFT_BYTES = (37 << 20) + (21 << 10);
 
-static bool write_stretch(struct encoder *encoder, struct stretch stretch, uint64_t shift, ww_error *error)
+static bool write_segment(struct encoder *encoder, struct segment segment, uint64_t shift, ww_error *error)
 {
-    struct operand operands[MOST_STRETCH_STEPS * MOST_OPERANDS], *next = operands;
-    memcpy(operands, stretch.operands, stretch.operand_count * sizeof *operands);
-    for (const struct step *step = stretch.steps; step < stretch.steps + stretch.step_count; step++) {
+    struct operand operands[MOST_SEGMENT_STEPS * MOST_OPERANDS], *next = operands;
+    memcpy(operands, segment.operands, segment.operand_count * sizeof *operands);
+    for (const struct step *step = segment.steps; step < segment.steps + segment.step_count; step++) {
         const struct instruction *instruction = code_instruction(encoder->code, step->instruction);
         if (instruction->has_addresses && step->mask && instruction->opcode[2] == 'G') /* LDG and STG */
             next->base += shift;
         next += instruction->operand_count;
     }
-    stretch.operands = operands;
-    return encode_stretch(encoder, &stretch, error);
+    segment.operands = operands;
+    return encode_segment(encoder, &segment, error);
 }
 
 static bool write_block(struct encoder *encoder, struct held_block *block, uint64_t shift, ww_error *error)
@@ -25,9 +25,9 @@ static bool write_block(struct encoder *encoder, struct held_block *block, uint6
     bool written = encoder_begin_block(encoder, &block->block, &block->place, error);
     for (uint32_t warp = 0; written && warp < block->block.warp_count; warp++) {
         encoder_begin_warp(encoder);
-        for (struct stretch stretch;
-             written && (written = block_next_stretch(block, warp, &stretch, error)) && stretch.step_count;)
-            written = write_stretch(encoder, stretch, shift, error);
+        for (struct segment segment;
+             written && (written = block_next_segment(block, warp, &segment, error)) && segment.step_count;)
+            written = write_segment(encoder, segment, shift, error);
         encoder_end_warp(encoder);
     }
     block_release(&block->block);
@@ -63,7 +63,7 @@ static bool write_trace(struct packer *packer, struct trace *trace, uint64_t lau
 
 int main(int argc, char **argv)
 {
-    ww_error error = {"usage: lengthen TRACE LAUNCHES OUTPUT.wwt"};
+    ww_error error = {.message = "usage: lengthen TRACE LAUNCHES OUTPUT.wwt"};
     struct trace *trace = argc == 4 ? trace_open(argv[1], NULL, &error) : NULL;
     struct output_file *file =
         trace && convert_check_replaceable(argv[3], &error) ? output_file_create(argv[3], &error) : NULL;

@@ -13,7 +13,7 @@ ALWAYS_INLINE uint32_t place_line(struct partition *partition, struct miss *miss
 }
 
 /* The SM is not known. In a split L2 half of all first reads come from the far side, and a line that is read again
- * has likely been read from both. */
+ * is likely read from where it was before. */
 ALWAYS_INLINE uint32_t touch_copy(struct partition *partition, uint32_t line, uint32_t home, uint32_t sectors,
                                   bool is_first, bool is_write)
 {
@@ -21,7 +21,7 @@ ALWAYS_INLINE uint32_t touch_copy(struct partition *partition, uint32_t line, ui
     struct miss miss = {.line = line, .slot = cache_find(&partition->tags, set, line)};
     if (is_write && miss.slot != CACHE_MISS)
         cache_invalidate(&partition->tags, miss.slot);
-    if (is_write || (is_first && line * 0x9e3779b9U >> 31))
+    if (is_write || (miss.slot == CACHE_MISS && (!is_first || line * 0x9e3779b9U >> 31)))
         return 0;
     const uint32_t moved = place_line(partition, &miss, set, false);
     *cache_valid(&partition->tags, miss.slot) |= (uint8_t)sectors;
@@ -41,11 +41,12 @@ VECTORIZED uint32_t l2_touch(struct partition *partition, uint32_t line, uint32_
     struct miss miss = {.line = line};
     uint32_t moved = place_line(partition, &miss, set, dirties) + (is_write && !dirties ? count_bits(sectors) : 0);
     const uint32_t held = *cache_valid(tags, miss.slot);
+    const bool is_first = (sectors & ~held) || *cache_dirty(tags, miss.slot);
     const uint32_t fetched = is_write ? 0 : partition->fetched_with[sectors & ~held] & ~held;
     *cache_valid(tags, miss.slot) = (uint8_t)(held | sectors | fetched);
     if (dirties)
         *cache_dirty(tags, miss.slot) |= (uint8_t)sectors;
     if (partition->split)
-        moved += touch_copy(partition, line, home, sectors, fetched, is_write);
+        moved += touch_copy(partition, line, home, sectors, is_first, is_write);
     return moved + count_bits(fetched);
 }

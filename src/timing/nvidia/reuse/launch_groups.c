@@ -1,4 +1,5 @@
-/* A group reuses for as long as the bound on its error stays within the tolerance of all its cycles. */
+/* A group reuses for as long as the bound on its error stays within the tolerance of its own cycles, or within what
+ * the other groups leave of the tolerance of all. */
 #include "timing/nvidia/reuse/launch_groups.h"
 
 #include "base/numbers.h"
@@ -7,9 +8,9 @@
 enum {
     KEPT_TRANSCRIPTS = 4,
     MOST_TRANSCRIPTS = (48 << 20) / sizeof(struct transcript),
-    LEAST_KIN = 5,     /* of different patterns, before they may stand for another */
-    COMMON_TWINS = 32, /* so many deserve replays of their own */
-
+    LEAST_KIN = 5,      /* of different patterns, before they may stand for another */
+    COMMON_TWINS = 32,  /* so many deserve replays of their own */
+    LONGEST_WAIT = 400, /* in launches, for a group's next */
 };
 
 /* How much launches scatter that are the same but for the phase of queues and banks. */
@@ -18,10 +19,13 @@ static const double USUAL_SHARE = 0.002, USUAL_CYCLES = 20;
 /* And how much more if they keep DRAM busy at shifted addresses, which meet other banks and rows. */
 static const double SHIFTED_SHARE = 0.012;
 
+/* A group may err by this many tolerances, while the whole run stays within this part of one. */
+static const double GROUP_TOLERANCES = 3, RUN_PART = 0.85;
+
 struct launch_group {
     struct estimate estimate;
     double other_cycles; /* of the launch outside it that was most like its first; or 0 */
-    uint64_t members, reuses, place;
+    uint64_t members, reuses, place, last_launch;
     bool has_shifted;
     double reused_cycles, unlike_cycles; /* the second bounds what the transcripts' own errors and other work add */
     struct transcript *transcripts[KEPT_TRANSCRIPTS];
@@ -66,6 +70,7 @@ bool launch_groups_find(struct launch_groups *groups, const struct kernel_record
     const uint64_t kin = kin_key(kernel, survey, groups->tolerance), pattern = key_with(kin, survey->pattern_hash);
     const uint64_t twins = key_with(key_with(pattern, context.key), context.follows_rough ? groups->last_kin : 0);
     groups->last_kin = kin;
+    membership->is_doubtful = context.is_doubtful;
     membership->place = 0;
     for (uint32_t i = 0; i < survey->footprint.count; i++)
         membership->place = key_with(membership->place, survey->footprint.extents[i].first);
@@ -98,14 +103,19 @@ static const struct transcript *best_transcript(const struct launch_group *group
     return best;
 }
 
-static void note_place(struct launch_group *group, uint64_t place)
+static void note_place(struct launch_groups *groups, struct launch_group *group, uint64_t place)
 {
-    group->has_shifted |= group->estimate.count && place != group->place;
+    if (!group->has_shifted && group->estimate.count && place != group->place) {
+        groups->error_cycles -= error_cycles(group);
+        group->has_shifted = true;
+        groups->error_cycles += error_cycles(group);
+    }
     group->place = place;
 }
 
 /* n replays stand for at most 2 n^3 + 4 launches, so that a drift is found. */
-static const struct transcript *try_group(struct launch_group *group, struct work_sum work, double tolerance)
+static const struct transcript *try_group(struct launch_groups *groups, struct launch_group *group,
+                                          struct work_sum work)
 {
     const struct transcript *transcript = best_transcript(group);
     const double replays = group->estimate.count;
@@ -117,8 +127,13 @@ static const struct transcript *try_group(struct launch_group *group, struct wor
     after.reuses++;
     after.reused_cycles += cycles;
     after.unlike_cycles += transcript->error_cycles + fabs(more_work) * cycles;
-    if (error_cycles(&after) > tolerance * (after.reused_cycles + replays * group->estimate.mean[MEASURE_TIME]))
+    const double own_error = error_cycles(&after), all_error = groups->error_cycles + own_error - error_cycles(group);
+    const double allowed = groups->tolerance * (after.reused_cycles + replays * group->estimate.mean[MEASURE_TIME]);
+    const bool has_slack = all_error <= RUN_PART * groups->tolerance * (groups->cycles + cycles);
+    if (own_error > (has_slack ? GROUP_TOLERANCES : 1) * allowed)
         return NULL;
+    groups->cycles += cycles;
+    groups->error_cycles = all_error;
     *group = after;
     return transcript;
 }
@@ -127,11 +142,19 @@ const struct transcript *launch_groups_reuse(struct launch_groups *groups, struc
                                              struct work_sum work)
 {
     struct launch_group *twins = &groups->groups.items[membership.twins], *kin = &groups->groups.items[membership.kin];
-    note_place(twins, membership.place);
-    note_place(kin, membership.place);
-    const struct transcript *transcript = try_group(twins, work, groups->tolerance);
+    note_place(groups, twins, membership.place);
+    note_place(groups, kin, membership.place);
+    const uint64_t period = ++groups->launches - twins->last_launch;
+    twins->last_launch = groups->launches;
+    if (groups->launches <= groups->waiting_until)
+        return NULL;
+    const struct transcript *transcript = try_group(groups, twins, work);
     if (!transcript && ++twins->members < COMMON_TWINS && kin->estimate.count >= LEAST_KIN)
-        transcript = try_group(kin, work, groups->tolerance);
+        transcript = try_group(groups, kin, work);
+    if (!transcript && membership.is_doubtful && twins->estimate.count && period <= LONGEST_WAIT) {
+        groups->waiting_group = membership.twins;
+        groups->waiting_until = groups->launches + LONGEST_WAIT;
+    }
     return transcript;
 }
 
@@ -171,6 +194,14 @@ void launch_groups_learn(struct launch_groups *groups, struct membership members
     double *last_kin = &groups->groups.items[membership.all_kin].other_cycles;
     const double cycles = (double)transcript->whole.cycles;
     const double dram_cycles = (double)transcript->whole.counters.dram_busy_cycles / groups->channels;
+    groups->cycles += cycles;
+    if (membership.is_doubtful && twins->estimate.count && groups->launches <= groups->waiting_until) {
+        groups->doubtful_error_cycles += cycles - twins->estimate.mean[MEASURE_TIME];
+        return;
+    }
+    if (membership.twins == groups->waiting_group)
+        groups->waiting_until = 0;
+    groups->error_cycles -= error_cycles(twins) + error_cycles(kin);
     if (!twins->estimate.count) {
         twins->other_cycles = *last_twin > 0 ? *last_twin : *last_kin;
         estimate_add(&kin->estimate, cycles, dram_cycles);
@@ -178,6 +209,7 @@ void launch_groups_learn(struct launch_groups *groups, struct membership members
             keep_transcript(groups, kin, transcript);
     }
     estimate_add(&twins->estimate, cycles, dram_cycles);
+    groups->error_cycles += error_cycles(twins) + error_cycles(kin);
     if (*last_twin > 0 || fabs(*last_kin / cycles - 1) < groups->tolerance)
         keep_transcript(groups, twins, transcript);
     *last_twin = *last_kin = cycles;
@@ -185,10 +217,7 @@ void launch_groups_learn(struct launch_groups *groups, struct membership members
 
 double launch_groups_error_cycles(const struct launch_groups *groups)
 {
-    double cycles = 0;
-    for (size_t i = 0; i < groups->groups.count; i++)
-        cycles += error_cycles(&groups->groups.items[i]);
-    return cycles;
+    return groups->error_cycles + fabs(groups->doubtful_error_cycles);
 }
 
 void launch_groups_free(struct launch_groups *groups)

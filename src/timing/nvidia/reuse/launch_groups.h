@@ -18,7 +18,13 @@ struct launch_groups {
     struct intern_table keys;
     ARRAY(struct launch_group) groups; /* by key */
     size_t transcript_count;
-    uint64_t last_kin;
+    uint64_t last_kin, launches;
+    double cycles, error_cycles; /* of all launches so far, and the sum of the groups' bounds */
+
+    /* While a group waits for a launch that is not doubtful, all launches are replayed, up to this one. */
+    uint32_t waiting_group;
+    uint64_t waiting_until;
+    double doubtful_error_cycles; /* how far doubtful replays lay from their groups' means */
 };
 
 /* Where one launch belongs. */
@@ -26,6 +32,7 @@ struct membership {
     uint32_t twins, kin;
     uint32_t all_twins, all_kin; /* in any state of L2 */
     uint64_t place;              /* a hash of its addresses */
+    bool is_doubtful;
 };
 
 /* False when memory runs out. */

@@ -9,10 +9,13 @@
 /* Depths under a quarter of L2, a half, all of it and twice it. A split L2 holds as little as half of its size. */
 enum { DEPTH_CLASSES = 4, MOST_ENTRIES = 4096, MOST_TOLD_APART = 16 };
 
+/* A launch is doubtful if this share of its footprint is. */
+static const double DOUBTFUL_SHARE = 0.1;
+
 /* What the stack holds of a footprint, in sectors. */
 struct findings {
     double held[MOST_EXTENTS][DEPTH_CLASSES], dirty[MOST_EXTENTS];
-    double touched, all_dirty, evicted_dirty;
+    double touched, all_dirty, evicted_dirty, doubtful;
     bool meets_rough;
 };
 
@@ -52,6 +55,9 @@ static bool sift(struct recency *recency, const struct recent *entry, double dep
                  struct findings *found)
 {
     const int class = (depth >= 0.25) + (depth >= 0.5) + (depth >= 1);
+    /* Warming knows neither the order of accesses, which matters near eviction, nor which half of a split L2 reads. */
+    const bool is_doubtful =
+        entry->is_guessed && depth < 1 && (depth >= 0.5 || (recency->is_split && !entry->is_dirty));
     uint64_t rest = entry->first;
     for (uint32_t i = extent_from(footprint, rest); i < footprint->count && footprint->extents[i].first < entry->end;
          i++) {
@@ -61,6 +67,7 @@ static bool sift(struct recency *recency, const struct recent *entry, double dep
         const double shared = (double)(end - first) * fmin(density_of(extent), entry->density);
         found->held[i][class] += shared;
         found->dirty[i] += entry->is_dirty && depth < 1 ? shared : 0;
+        found->doubtful += is_doubtful ? shared : 0;
         found->meets_rough |= entry->command != NO_COMMAND;
         if (2 * density_of(extent) < entry->density)
             continue;
@@ -71,14 +78,27 @@ static bool sift(struct recency *recency, const struct recent *entry, double dep
     return keep(recency, *entry, rest, entry->end);
 }
 
+/* The oldest of the entries that lie within this many times the cache's size. */
+static size_t oldest_within(const struct recency *recency, double sizes, double *depth)
+{
+    size_t oldest = recency->entries.count;
+    while (oldest && *depth < sizes * recency->cache_sectors && recency->entries.count - oldest < MOST_ENTRIES)
+        *depth += sectors_of(&recency->entries.items[--oldest]);
+    return oldest;
+}
+
+/* Sets fill unevenly, so some lines outlast a cache's worth of others; but not where copies take a third of it. */
+size_t recency_first_held(const struct recency *recency)
+{
+    return oldest_within(recency, recency->is_split ? 1 : 1.5, &(double){0});
+}
+
 /* Copies what stays of the stack to `spare`. */
 static bool sift_all(struct recency *recency, const struct extent_list *footprint, struct findings *found)
 {
     const double size = recency->cache_sectors;
-    size_t oldest = recency->entries.count;
     double depth = 0;
-    while (oldest && depth < 2 * size && recency->entries.count - oldest < MOST_ENTRIES)
-        depth += sectors_of(&recency->entries.items[--oldest]);
+    const size_t oldest = oldest_within(recency, 2, &depth);
     recency->spare.count = 0;
     for (size_t i = oldest; i < recency->entries.count; i++) {
         const struct recent *entry = &recency->entries.items[i];
@@ -128,7 +148,8 @@ bool recency_sift(struct recency *recency, const struct extent_list *footprint, 
         found.touched += (double)footprint->extents[i].touched;
     if (!sift_all(recency, footprint, &found))
         return false;
-    *context = (struct cache_context){key_of(recency, footprint, &found), found.meets_rough};
+    *context = (struct cache_context){key_of(recency, footprint, &found), found.meets_rough,
+                                      found.doubtful > DOUBTFUL_SHARE * found.touched};
     recency->is_large = 2 * found.touched > recency->cache_sectors;
     recency->dirty_extents = 0;
     for (uint32_t i = 0; i < footprint->count; i++)
@@ -139,6 +160,7 @@ bool recency_sift(struct recency *recency, const struct extent_list *footprint, 
 
 bool recency_push(struct recency *recency, const struct extent_list *footprint, uint32_t command, bool is_replayed)
 {
+    const bool is_launch = command != NO_COMMAND;
     for (size_t i = 0; is_replayed && i < recency->spare.count; i++)
         recency->spare.items[i].is_pending = false;
     for (uint32_t i = 0; i < footprint->count; i++) {
@@ -146,7 +168,8 @@ bool recency_push(struct recency *recency, const struct extent_list *footprint, 
         const struct recent entry = {.density = (float)density_of(extent),
                                      .command = footprint->is_rough || recency->is_large ? command : NO_COMMAND,
                                      .is_dirty = recency->dirty_extents >> i & 1,
-                                     .is_pending = !is_replayed};
+                                     .is_pending = !is_replayed,
+                                     .is_guessed = !is_replayed && is_launch};
         if (!keep(recency, entry, extent->first, extent->first + extent->span))
             return false;
     }

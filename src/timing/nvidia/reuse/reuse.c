@@ -18,6 +18,7 @@ bool reuse_open(struct chip *chip, ww_error *error)
     reuse->outer = chip->observer;
     reuse->observer = reuse_observer(reuse);
     reuse->recency.cache_sectors = chip->model->l2_size_kib * (1024.0 / SECTOR_BYTES);
+    reuse->recency.is_split = chip->model->l2_split;
     reuse->groups = (struct launch_groups){.tolerance = chip->options->tolerance, .channels = chip->channel_count};
     chip->observer = &reuse->observer;
     return true;

@@ -32,7 +32,7 @@ bool warm_l2(struct chip *chip, const struct recency *recency, ww_error *error)
 {
     struct toucher toucher = {.memory = chip->memory};
     uint32_t last_read = NO_COMMAND;
-    for (size_t i = 0; i < recency->entries.count; i++) {
+    for (size_t i = recency_first_held(recency); i < recency->entries.count; i++) {
         const struct recent *entry = &recency->entries.items[i];
         const uint64_t count = min_u64(entry->end - entry->first, (uint64_t)recency->cache_sectors);
         if (!entry->is_pending)
