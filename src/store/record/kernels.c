@@ -180,6 +180,8 @@ static bool record_kernel_units(struct recorder *recorder, const struct kernel_e
 static bool record_details(struct recorder *recorder, const struct running_kernel *kernel,
                            const struct kernel_end_record *end, bool is_detailed, ww_error *error)
 {
+    if (kernel->record.reused_from)
+        return true;
     return (!is_detailed || record_kernel_units(recorder, end, kernel->prices, error)) &&
            record_latencies(recorder, end->kernel_id, "load", end->load_latencies, error) &&
            record_latencies(recorder, end->kernel_id, "store", end->store_latencies, error);
