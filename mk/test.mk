@@ -20,9 +20,12 @@ $(EXAMPLE): $(call objects_of,examples/counter.c) $(BUILD)/$(SONAME)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,-rpath,'$$ORIGIN/..' -o $@ $^
 
-.PHONY: test test-clang sanitize sanitize-threads
+.PHONY: test pin-samples test-clang sanitize sanitize-threads
 test: $(BUILD)/tests $(BUILD)/warpwatt $(EXAMPLE)
 	WARPWATT=$(abspath $(BUILD)/warpwatt) $(RUN_TESTS)
+
+pin-samples: $(BUILD)/warpwatt
+	sh tests/model/samples.sh $< > tests/model/samples.csv
 
 test-clang:
 	$(MAKE) test BUILD=$(BUILD)/clang CC='$(CLANG)'

@@ -70,11 +70,21 @@ bool ww_results_find_run_to_delete(ww_results *results, const char *id_or_label,
                    found.by_label, found.unfinished);
 }
 
-static bool check_counter(const char *name, bool per_sm, ww_error *error)
+/* A module's counter lies in one of the numbered columns. */
+static bool find_column(ww_results *results, int64_t run_id, const char *name, bool per_sm, const char **column,
+                        ww_error *error)
 {
-    const enum counter counter = counter_named(name);
-    if (counter != COUNTER_NONE)
+    int64_t place = 0;
+    if (!sql_integer(results, &place, error,
+                     "SELECT substr(place, -1) FROM module_counters WHERE run_id = %lld AND counter = %Q AND place "
+                     "GLOB 'module_[1-8]'",
+                     (long long)run_id, name))
+        return false;
+    const enum counter counter = place ? (enum counter)(COUNTER_module_1 + place - 1) : counter_named(name);
+    if (counter != COUNTER_NONE) {
+        *column = counter_table[counter].name;
         return !per_sm || counter_table[counter].scopes & SM || fail(error, "%s is not kept for each SM", name);
+    }
     struct spelling spelling = {.typed = name};
     for (size_t i = 0; i < COUNTER_COUNT; i++)
         spelling_consider(&spelling, counter_table[i].name);
@@ -110,10 +120,12 @@ static bool sum_counter(ww_results *results, int64_t run_id, int64_t kernel_id, 
 bool ww_results_counter(ww_results *results, int64_t run_id, int64_t kernel_id, int64_t sm, const char *counter,
                         uint64_t *value, ww_error *error)
 {
-    if (!check_counter(counter, sm != WW_ALL, error) || !results_lock(results, error))
+    if (!results_lock(results, error))
         return false;
     int64_t sum = 0;
-    const bool summed = sum_counter(results, run_id, kernel_id, sm, counter, &sum, error);
+    const char *column = NULL;
+    const bool summed = find_column(results, run_id, counter, sm != WW_ALL, &column, error) &&
+                        sum_counter(results, run_id, kernel_id, sm, column, &sum, error);
     results_unlock(results);
     *value = (uint64_t)sum;
     return summed;

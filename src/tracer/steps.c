@@ -37,6 +37,7 @@ static bool describe_site(struct step_maker *maker, struct traced_kernel *kernel
     if (is_named_barrier && site->variant != UINT32_MAX) {
         instruction.immediates[0] = (uint16_t)site->variant;
         instruction.immediates[1] = site->variant >> BARRIER_THREADS_SHIFT;
+        instruction.destination_count = instruction.source_count = 0; /* a listed one would be taken to hold them */
     }
     instruction.detail = site->instruction
                              ? site->instruction->detail

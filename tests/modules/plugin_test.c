@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <warpwatt/results.h>
 
 #define DB scratch_path("runs.db")
 #define SAXPY "traces/saxpy", "--db", DB, "--set", "gpu.sms=2"
@@ -35,6 +36,11 @@ Test(plugin, its_keys_counters_and_energies_reach_the_results)
     cr_expect_gt(lookups, 0);
     cr_expect_eq(sql_number(DB, "SELECT sum(value) FROM sm_counters WHERE counter = 'dead_load_lookups'"), lookups);
     cr_expect_gt(sql_number(DB, "SELECT sum(value) FROM interval_counters WHERE counter = 'dead_load_bypasses'"), 0);
+    uint64_t by_name = 0;
+    ww_results *results = ww_results_open(DB, WW_READ, &(ww_error){0});
+    cr_expect(ww_results_counter(results, 1, WW_ALL, WW_ALL, "dead_load_lookups", &by_name, &(ww_error){0}));
+    cr_expect_eq(by_name, lookups);
+    ww_results_close(results);
     const char *energy = "SELECT energy_j FROM kernel_power WHERE component = 'dead-loads' ORDER BY run_id DESC";
     cr_expect_float_eq(sql_number(DB, energy) / lookups, 1e-9, 2e-10); /* at about the energies' own voltage */
     cr_expect_eq(sql_number(DB, "SELECT value FROM run_parameters WHERE key = 'dead-loads.threshold'"), 4);

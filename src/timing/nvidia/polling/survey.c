@@ -13,7 +13,7 @@ enum {
     NEIGHBOUR_STEPS = 4,    /* reads that are this close belong to one pass */
     MOST_GLANCES = 1 << 12, /* past this many flags, a read that may be no wait adds none */
     MOST_POLLED = 2 * WARP_LANES,
-    SLOTS = ENTRY_FIRST_REGISTER + SLOTTED_REGISTERS,
+    ENTRIES = ENTRY_FIRST_REGISTER + TRACKED_REGISTERS,
 };
 
 #define NO_POSITION (UINT64_MAX / 2)
@@ -26,7 +26,7 @@ struct open_poll {
     uint32_t address_count;
     bool has_steered, has_pass_steered, follows_own_add;
     bool may_look_back, has_voted; /* the warp has just published a flag, and now its lanes each read one */
-    bool tainted[SLOTS];           /* the slots that depend on what this pass has read */
+    bool tainted[ENTRIES];         /* the scoreboard entries that depend on what this pass has read */
 };
 
 /* The warp's latest atomic on a single address. */
@@ -44,8 +44,8 @@ struct surveyor {
     uint32_t warp;
     uint64_t position, barriers, fence_position, publish_position;
     bool is_in_region;
-    uint32_t work_pc;            /* of the latest step that no polling loop would hold; like those below, plus one */
-    uint32_t written_pcs[SLOTS]; /* of the latest step that wrote each slot */
+    uint32_t work_pc;              /* of the latest step that no polling loop would hold; like those below, plus one */
+    uint32_t written_pcs[ENTRIES]; /* of the latest step that wrote each entry */
     struct own_add own_add;
     struct open_poll open;
 };
@@ -201,15 +201,15 @@ static bool take_read(struct surveyor *surveyor, const struct op *op, const stru
     return true;
 }
 
-static bool any_tainted(const struct open_poll *open, const uint16_t *slots, uint32_t count)
+static bool any_tainted(const struct open_poll *open, const uint16_t *entries, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (open->tainted[slots[i]])
+        if (open->tainted[entries[i]])
             return true;
     return false;
 }
 
-/* Where one slot stands for all predicates, a later compare does not clean it. */
+/* Where one entry stands for all predicates, a later compare does not clean it. */
 static void spread_taint(struct open_poll *open, const struct op *op)
 {
     const struct op_detail *detail = op->detail;

@@ -12,7 +12,7 @@ enum { LEAST_SPELL_SAMPLES = 6, CHECKING_SPELLS = 2 };
 static const double OVERLAP_FACTOR = 1.3;
 
 /* How much they usually scatter: queues fill and drain over thousands of cycles, which a short spell feels most. */
-static const double USUAL_SHARE = 0.005, USUAL_CYCLES = 80;
+static const double USUAL_SHARE = 0.003, USUAL_CYCLES = 80;
 
 void pace_add_block(struct steady_pace *pace, struct work_sum work)
 {

@@ -42,7 +42,7 @@ static void hold_overwritten(const struct op *ops, uint32_t index)
             lists(reader->detail->writes, reader->detail->write_count, entry))
             continue;
         struct memory_traits *traits = traits_of(reader);
-        if (traits->held_count < MOST_HELD_SLOTS)
+        if (traits->held_count < MOST_HELD_ENTRIES)
             traits->held_entries[traits->held_count++] = entry;
     }
 }

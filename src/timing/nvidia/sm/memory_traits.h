@@ -4,11 +4,11 @@
 
 #include "model/model.h"
 
-enum { MOST_HELD_SLOTS = 4 };
+enum { MOST_HELD_ENTRIES = 4 };
 
 struct memory_traits {
-    uint16_t held_entries[MOST_HELD_SLOTS]; /* of its sources, those that the code goes on to overwrite */
-    uint16_t queue_cycles;                  /* until the next can leave its sub-core */
+    uint16_t held_entries[MOST_HELD_ENTRIES]; /* of its sources, those that the code goes on to overwrite */
+    uint16_t queue_cycles;                    /* until the next can leave its sub-core */
     uint8_t held_count;
     bool is_coherent; /* with the whole GPU */
     bool takes_turns; /* an atomic whose lanes on one address go one after another */

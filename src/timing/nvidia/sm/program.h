@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 /* After a trace's own numbers come the predicates again, as a guard or a branch sees them. */
-enum { REGISTER_GUARD = REGISTER_NUMBERS, SLOTTED_REGISTERS = REGISTER_GUARD + REGISTER_NUMBERS - REGISTER_PREDICATE };
+enum { REGISTER_GUARD = REGISTER_NUMBERS, TRACKED_REGISTERS = REGISTER_GUARD + REGISTER_NUMBERS - REGISTER_PREDICATE };
 
 struct program {
     struct decoder *decoder;
@@ -20,7 +20,7 @@ struct program {
     struct op *ops; /* moves as it grows, between windows */
     uint32_t op_count, op_capacity;
     struct intern_table kinds; /* of struct op_kind */
-    uint16_t entry_of_register[SLOTTED_REGISTERS];
+    uint16_t entry_of_register[TRACKED_REGISTERS];
     uint32_t entry_count;
     bool may_wait, has_markers;    /* some op may poll, or is a replay marker; and the latter alone */
     struct intern_table signalled; /* the offsets of the mbarriers that anything has been seen to change */

@@ -95,6 +95,29 @@ Test(reuse, a_launch_after_reused_ones_finds_their_data_in_l2_and_not_what_they_
     assert_row(DB, "SELECT group_concat(l2_read_misses) FROM kernels WHERE kernel_id > 71", "0,1024,0,1024");
 }
 
+Test(reuse, the_bound_holds_when_the_weights_that_each_token_reads_barely_fit_in_l2)
+{
+    for (unsigned layer_count = 6; layer_count <= 9; layer_count++) {
+        application_begin(1);
+        for (unsigned i = 0; i < 30 * layer_count; i++)
+            LAUNCH(.blocks = 16, .loops = 8, .flops = 2, .input = 1000 + 32 * (i % layer_count));
+        const struct comparison found = application_compare(application_end(), "1");
+        cr_assert_leq(found.error_percent, found.bound_percent, "%u layers", layer_count);
+        cr_assert_gt(found.reused_share, 0.3, "%u layers", layer_count);
+    }
+}
+
+Test(reuse, a_reused_launch_shows_the_latencies_of_its_original)
+{
+    layers(20);
+    assert_within_bound();
+    const char *reused = sql_text(DB, "SELECT max(kernel_id) FROM kernels WHERE reused_from");
+    const char *original = sql_text(DB, text_of("SELECT max(reused_from) FROM kernels WHERE kernel_id = %s", reused));
+    const char *histogram = WARPWATT_OK("report", "latency-histogram", "--db", DB, "--kernel", reused);
+    cr_assert_str_eq(histogram, WARPWATT_OK("report", "latency-histogram", "--db", DB, "--kernel", original));
+    cr_assert_not_null(strpbrk(histogram, "123456789"));
+}
+
 Test(reuse, launches_of_a_graph_search_look_alike_and_are_not)
 {
     application_begin(1);
