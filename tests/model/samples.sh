@@ -13,7 +13,7 @@ sweep() {
 }
 
 sweep nvidia $(dirname traces/*/*.cu)
-sweep pulp traces/pulp-rows
-"$warpwatt" sweep traces/vortex-saxpy --model vortex-2.2 --db "$folder/samples.db" > /dev/null
+sweep pulp traces/pulp-rows/trace.log
+"$warpwatt" sweep traces/vortex-saxpy/run.log --model vortex-2.2 --db "$folder/samples.db" > /dev/null
 "$warpwatt" query --db "$folder/samples.db" --format csv \
-    "SELECT model, workload, cycles, round(energy_j * 1e6, 3) AS energy_uj FROM sweep_points ORDER BY 1, 2"
+    "SELECT model, workload, cycles, round(energy_j * 1e9, 1) AS energy_nj FROM sweep_points ORDER BY 1, 2"
