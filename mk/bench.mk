@@ -1,5 +1,5 @@
-# Benchmarks, on generated traces. BENCH names parts (replay, peer, commands, sweep, views), after --quick for only the small
-# inputs. ACCELSIM is the folder gpu-simulator of a built Accel-Sim, to time it too.
+# Benchmarks, on generated traces. BENCH names parts (replay, peer, commands, sweep, views, trace), after --quick for only
+# the small inputs. ACCELSIM is the folder gpu-simulator of a built Accel-Sim, to time it too.
 
 $(BUILD)/generate: $(call objects_of,$(wildcard bench/generate/*.c))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
