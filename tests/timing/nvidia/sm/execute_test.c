@@ -20,6 +20,11 @@ Test(execute, a_fence_waits_for_the_earlier_stores_of_its_sm_but_not_for_loads_o
     expect_issues("warp; R4 = LDG.E R0 @0; warp; MEMBAR.SC.GPU; NOP", "", "0 | 1 51");
 }
 
+Test(execute, a_fence_waits_for_a_store_whose_answer_is_already_on_its_way)
+{
+    expect_issues("STG.E R0 R2 @0; R4 = DADD; R4 = DADD R4; R6 = MOV R4; MEMBAR.SC.GPU; NOP", "", "0 1 41 81 82 150");
+}
+
 Test(execute, a_fence_of_the_block_waits_only_for_the_memory_pipeline)
 {
     expect_issues("STS R0 R2 @0+128; MEMBAR.SC.CTA; NOP", "", "0 1 62"); /* 32 passes + 30 */

@@ -72,6 +72,12 @@ Test(lsu, local_memory_is_interleaved_by_lane)
     expect_equal(replay("R4 = LDL R0 @0x100+4", "")->total.load_requests, 32);
 }
 
+Test(lsu, a_local_access_holds_the_pipeline_for_each_of_its_passes)
+{
+    /* 32 lines at four tags a cycle, and then a shared load of 30 cycles. */
+    expect_issues("STL R0 R1 @0x100+4; R4 = LDS R0 @0+4;" USE, "", "0 1 38");
+}
+
 Test(lsu, a_spilled_register_comes_back_from_l1)
 {
     expect_issues("STL R0 R1 @0x100; R4 = LDL R0 @0x100;" USE, "", "0 1 21");
@@ -126,6 +132,12 @@ Test(lsu, overwriting_a_source_waits_until_it_has_been_read)
     expect_issues("STS R2 R4 @0+4; R4 = IADD3", "lsu.operand_cycles=14", "0 14");
     expect_issues("STS R2 R4 @0+4; R5 = IADD3 R4", "lsu.operand_cycles=14", "0 1");
     expect_issues("STS R2 R4 @0+4; R4 = IADD3", "", "0 1");
+}
+
+Test(lsu, a_source_is_read_only_once_its_instruction_has_left_the_queue)
+{
+    /* The first store holds the pipeline for 32 passes. */
+    expect_issues("STS R0 R1 @0+128; STS R2 R4 @0+4; R4 = IADD3", "lsu.operand_cycles=14", "0 1 46");
 }
 
 Test(lsu, an_instruction_leaves_its_queue_as_fast_as_its_registers)
