@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define WW_VERSION "0.1.0"
+#define WW_VERSION "0.2.0"
 
 #ifdef __cplusplus
 #define WW_API extern "C" __attribute__((visibility("default")))
