@@ -7,10 +7,9 @@ all: $(STAND_IN)
 
 # It is loaded into other people's programs. So it takes from the archive only what it uses, which must leave out the
 # readers of traces and their libraries, and it shows none of that.
-$(BUILD)/obj/src/trace/survey/%.o: PROJECT_CFLAGS += -ffunction-sections
 $(STAND_IN): $(STAND_IN_OBJECTS) $(BUILD)/parts.a src/tracer/runtime/releases.map
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter-out %.map,$^) -lzstd -lxxhash -liberty -lm -pthread \
-		-Wl,--gc-sections,-Bsymbolic,--exclude-libs,ALL,--version-script,$(filter %.map,$^),-z,nodelete,-z,now
+		-Wl,-Bsymbolic,--exclude-libs,ALL,--version-script,$(filter %.map,$^),-z,nodelete,-z,now
 
 $(BUILD)/parts.a: $(LIBRARY_OBJECTS)
 	rm -f $@ && $(AR) qcsT $@ $^

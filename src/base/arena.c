@@ -7,7 +7,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE_BYTES = 64, FIRST_PAGE_BYTES = 1024, SMALL_PAGE_BYTES = 256 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+enum { CACHE_LINE_BYTES = 64, FIRST_PAGE_BYTES = 1024, HUGE_PAGE_BYTES = 2 << 20 };
+
+#ifdef __SANITIZE_ADDRESS__ /* it watches only what malloc gives */
+#define SMALL_PAGE_BYTES (SIZE_MAX - 1)
+#else
+#define SMALL_PAGE_BYTES (256 << 10)
+#endif
 
 struct arena_page {
     struct arena_page *previous;

@@ -11,6 +11,10 @@
 #define CHECKS_INVARIANTS 0
 #endif
 
-#define INVARIANT(rule) assert(!CHECKS_INVARIANTS || (rule))
+#define INVARIANT(rule)        \
+    do {                       \
+        if (CHECKS_INVARIANTS) \
+            assert(rule);      \
+    } while (0)
 
 #endif

@@ -58,8 +58,8 @@ bool module_serves(const ww_module *module, const struct parameter *key)
 {
     static const ww_module none;
     const struct interface *interface = interface_of(key);
-    return interface &&
-           memcmp((const char *)module + interface->offset, (const char *)&none + interface->offset, interface->bytes);
+    return interface && memcmp((const char *)module + interface->offset, (const char *)&none + interface->offset,
+                               interface->bytes) != 0;
 }
 
 static uint32_t key_count(const ww_module *module)
@@ -218,7 +218,9 @@ bool model_add_plugins(struct ww_model *model, ww_plugins plugins, ww_error *err
 
 static const struct model_module *chosen_by(const struct ww_model *model, const struct parameter *key)
 {
-    return module_of_choice(model, *(const uint32_t *)((const char *)model + key->offset));
+    uint32_t choice;
+    memcpy(&choice, (const char *)model + key->offset, sizeof choice);
+    return module_of_choice(model, choice);
 }
 
 static const struct parameter *key_that_chooses(const struct ww_model *model, const struct model_module *module)

@@ -198,10 +198,15 @@ static bool reprice(struct workbench *bench, const struct group *group, struct f
 static bool store_together(struct workbench *bench, const struct group *group, bool *must_part, ww_error *error)
 {
     struct fan fan = {0};
-    caveats_init(&fan.caveats, bench->listener);
     fan.members = calloc(group->count, sizeof *fan.members);
     fan.recorders = calloc(group->count, sizeof *fan.recorders);
-    bool stored = (fan.members && fan.recorders) || fail_memory(error);
+    if (!fan.members || !fan.recorders) {
+        free(fan.members);
+        free(fan.recorders);
+        return fail_memory(error);
+    }
+    caveats_init(&fan.caveats, bench->listener);
+    bool stored = true;
     for (; stored && fan.count < group->count; fan.count++) {
         fan.recorders[fan.count] = open_member(bench, &group->points[fan.count], &fan.members[fan.count], error);
         stored = fan.recorders[fan.count];
@@ -222,7 +227,7 @@ static bool store_together(struct workbench *bench, const struct group *group, b
 
 bool group_store(struct workbench *bench, const struct group *group, ww_error *error)
 {
-    bool must_part, stored = store_together(bench, group, &must_part, error);
+    bool must_part = false, stored = store_together(bench, group, &must_part, error);
     if (!must_part)
         return stored;
     stored = true;

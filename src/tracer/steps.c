@@ -62,14 +62,13 @@ VECTORIZED static bool follows(const struct pattern *pattern, const uint64_t *va
 static bool lane_addresses(struct step_maker *maker, struct site *site, const struct sass_step *step,
                            struct operand *operand)
 {
-    uint64_t gathered[WARP_LANES];
     const uint64_t *addresses = step->addresses;
     const uint32_t count = count_bits(step->executed);
     if (count < WARP_LANES || step->space == SASS_NO_SPACE) {
-        uint64_t *next = gathered;
+        uint64_t *next = maker->gathered;
         FOR_EACH_BIT (lane, step->executed)
             *next++ = step->space == SASS_NO_SPACE ? 0 : step->addresses[lane];
-        addresses = gathered;
+        addresses = maker->gathered;
     }
     if (count && site->last_pattern && follows(site->last_pattern, addresses, count)) {
         *operand = (struct operand){addresses[0], site->last_pattern};
@@ -111,14 +110,15 @@ static bool bulk_operands(struct step_maker *maker, const struct sass_bulk_copy 
 }
 
 static bool make_operands(struct step_maker *maker, struct site *site, const struct sass_step *step,
-                          struct operand *operands)
+                          struct operand *operands, uint32_t *count)
 {
     static const struct sass_bulk_copy no_copy;
     const struct instruction *instruction = site->instruction;
-    if (instruction->has_bulk)
+    *count = instruction->has_bulk ? 2 : 0;
+    if (*count)
         return bulk_operands(maker, step->bulk_copy ? step->bulk_copy : &no_copy, instruction->width_bytes, operands);
-    return (!instruction->has_addresses || lane_addresses(maker, site, step, operands)) &&
-           (!instruction->has_value || lane_values(maker, step, operands + instruction->has_addresses));
+    return (!instruction->has_addresses || lane_addresses(maker, site, step, &operands[(*count)++])) &&
+           (!instruction->has_value || lane_values(maker, step, &operands[(*count)++]));
 }
 
 bool steps_add_slowly(struct step_maker *maker, struct traced_kernel *kernel, const struct sass_step *step,
@@ -131,10 +131,10 @@ bool steps_add_slowly(struct step_maker *maker, struct traced_kernel *kernel, co
     if (step->bulk_copy && step->bulk_copy->bytes > MOST_BULK_BYTES)
         return fail(error, "a bulk copy is longer than the limit of %d bytes", MOST_BULK_BYTES);
     struct operand operands[MOST_OPERANDS];
-    if (!make_operands(maker, site, step, operands))
+    uint32_t count;
+    if (!make_operands(maker, site, step, operands, &count))
         return fail_memory(error);
-    return warp_log_add(log, &maker->store, (struct step){site->index, step->executed}, operands,
-                        site->instruction->operand_count, error);
+    return warp_log_add(log, &maker->store, (struct step){site->index, step->executed}, operands, count, error);
 }
 
 void step_maker_free(struct step_maker *maker)

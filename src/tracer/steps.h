@@ -27,6 +27,7 @@ struct step_maker {
     struct sharing sharing;
     pattern_room rooms[MOST_OPERANDS];
     ARRAY(uint64_t) values;
+    uint64_t gathered[WARP_LANES]; /* the active lanes' addresses */
     struct log_store store;
 };
 

@@ -118,7 +118,7 @@ Test(modules, bliss_lets_an_sm_through_that_another_would_starve_with_row_hits)
         waits[bliss] = run->issues.items[3].cycle - run->issues.items[2].cycle;
         expect_equal(run->total.module_1, bliss);
     }
-    cr_expect_gt(waits[0], 64 * 8);
+    cr_expect_gt(waits[0], 64UL * 8);
     cr_expect_lt(waits[1], 300);
 }
 

@@ -4,10 +4,10 @@
 void dram_check_activate(struct dram *dram, uint32_t bank, uint64_t tick)
 {
     struct command_record *record = dram->commands;
-    const struct timings *t = &dram->t;
-    INVARIANT(!record->activate || tick >= record->activate + t->rrd);
-    INVARIANT(!record->banks[bank].activate || tick >= record->banks[bank].activate + max_u64(t->rc, t->ras + t->rp));
-    INVARIANT(!record->banks[bank].column || tick >= record->banks[bank].column + t->rp);
+    INVARIANT(!record->activate || tick >= record->activate + dram->t.rrd);
+    INVARIANT(!record->banks[bank].activate ||
+              tick >= record->banks[bank].activate + max_u64(dram->t.rc, dram->t.ras + dram->t.rp));
+    INVARIANT(!record->banks[bank].column || tick >= record->banks[bank].column + dram->t.rp);
     record->activate = record->banks[bank].activate = tick;
 }
 

@@ -2,7 +2,6 @@
 #include "trace/survey/survey.h"
 
 #include "base/numbers.h"
-#include "trace/read_ahead.h"
 #include <endian.h>
 
 enum { SURVEY_VERSION = 1, FLAG_COMMUNICATES = 1, FLAG_ROUGH = 2 };
@@ -75,6 +74,12 @@ static bool encode(const struct survey *survey, byte_array *bytes)
     return encoded;
 }
 
+bool surveyor_add_block(struct surveyor *surveyor, struct block *block, ww_error *error)
+{
+    surveyor_begin_block(surveyor);
+    return walker_add_block(surveyor->walker, block, error);
+}
+
 bool surveyor_finish(struct surveyor *surveyor, byte_array *bytes)
 {
     if (!surveyor)
@@ -89,33 +94,6 @@ bool surveyor_finish(struct surveyor *surveyor, byte_array *bytes)
     walker_close(surveyor->walker);
     free(surveyor);
     return finished;
-}
-
-const byte_array *launch_stored_survey(const struct launch *launch)
-{
-    return &((const struct open_launch *)launch)->survey;
-}
-
-void launch_stop_reading_ahead(const struct launch *launch)
-{
-    const struct open_launch *open = (const struct open_launch *)launch;
-    if (!open->survey.count)
-        return;
-    read_ahead_pause(open->trace->ahead);
-    read_ahead_resume(open->trace->ahead);
-}
-
-bool survey_launch(struct launch *launch, byte_array *bytes, ww_error *error)
-{
-    struct surveyor *surveyor = surveyor_open(launch);
-    bool read = surveyor || fail_memory(error);
-    for (struct block *block; read && (read = launch_next_block(launch, &block, error)) && block;
-         block_release(block)) {
-        surveyor_begin_block(surveyor);
-        read = walker_add_block(surveyor->walker, block, error);
-    }
-    const bool finished = surveyor_finish(surveyor, bytes);
-    return read && (finished || fail_memory(error));
 }
 
 struct words {

@@ -33,6 +33,7 @@ struct surveyor *surveyor_open(const struct launch *launch);
 void surveyor_begin_block(struct surveyor *surveyor);
 void surveyor_begin_warp(struct surveyor *surveyor);
 void surveyor_add_segment(struct surveyor *surveyor, const struct segment *segment);
+bool surveyor_add_block(struct surveyor *surveyor, struct block *block, ww_error *error);
 
 /* Frees the surveyor. False if memory has run out. */
 bool surveyor_finish(struct surveyor *surveyor, byte_array *bytes);

@@ -127,7 +127,7 @@ static status find_variable(const void *symbol, void **start, size_t *bytes)
 
 status symbol_reach(const void *symbol, size_t offset, size_t bytes, void **start)
 {
-    size_t size;
+    size_t size = 0;
     const status result = find_variable(symbol, start, &size);
     if (result)
         return result;

@@ -58,9 +58,9 @@ static void apply_modifier(struct op *op, const char *word, const char *in_text)
         op->shape = in_text;
     if (lists("64 128 256", word, strlen(word)))
         op->bytes = (uint8_t)(strtoul(word, NULL, 10) / 8);
-    for (uint8_t type = 1; type < TYPE_COUNT; type++)
+    for (enum type type = 1; type < TYPE_COUNT; type++)
         if (*word == *sass_types[type].name && !strcmp(word, sass_types[type].name)) {
-            op->types[!op->types[0] ? 0 : !op->types[1] ? 1 : 2] = type;
+            op->types[!op->types[0] ? 0 : !op->types[1] ? 1 : 2] = (uint8_t)type;
             op->bytes = (uint8_t)divide_up((uint64_t)sass_types[type].bits * sass_types[type].count, 8);
         }
 }

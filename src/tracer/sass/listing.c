@@ -1,6 +1,7 @@
 /* Loads a program from nvdisasm's listing: first its sections and labels, then its instructions and their lines. */
 #include "tracer/sass/program.h"
 
+#include "base/bytes.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,7 +14,7 @@ struct reader {
     struct sass_program *program;
     const struct sass_symbols *symbols;
     const char *rest;
-    ARRAY(char) line;
+    byte_array line;
     struct intern_table location_keys;
     ARRAY(const struct sass_location *) locations; /* by key */
     struct intern_table files;
@@ -35,14 +36,14 @@ static char *next_line(struct reader *reader)
 {
     const char *start = reader->rest + strspn(reader->rest, " \t\r\n");
     size_t length = strcspn(start, "\r\n");
-    if (!*start || reader->out_of_memory || !allocated(reader, array_reserve(&reader->line, length + 1)))
+    if (!*start || reader->out_of_memory)
         return NULL;
     reader->rest = start + length;
     while (length && isspace((unsigned char)start[length - 1]))
         length--;
-    memcpy(reader->line.items, start, length);
-    reader->line.items[length] = '\0';
-    return reader->line.items;
+    reader->line.count = 0;
+    const bool is_copied = bytes_append(&reader->line, start, length) && bytes_append(&reader->line, "", 1);
+    return allocated(reader, is_copied) ? reader->line.items : NULL;
 }
 
 static char *after(char *line, const char *prefix)

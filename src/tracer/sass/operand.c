@@ -42,7 +42,7 @@ static bool starts_integer(const char *text)
 static bool take_numbered(struct cursor *cursor, const char *prefix, char constant, unsigned count, int *number)
 {
     size_t length = strlen(prefix);
-    if (strncmp(cursor->at, prefix, length) ||
+    if (strncmp(cursor->at, prefix, length) != 0 ||
         (!isdigit((unsigned char)cursor->at[length]) && (!constant || cursor->at[length] != constant)))
         return false;
     cursor->at += length;

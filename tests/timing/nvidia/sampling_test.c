@@ -144,7 +144,7 @@ Test(sampling, a_kernel_lasts_until_dram_has_taken_the_writes_that_it_queued)
                            "dram.write_queue_entries=64 dram.tccd_cycles=50";
     const uint64_t eager = replay(script, text_of("%s dram.write_when_idle=true", settings))->cycles;
     const struct replay *run = replay(script, text_of("%s dram.write_when_idle=false", settings));
-    expect_equal(run->cycles, eager + 4 * 50);
+    expect_equal(run->cycles, eager + 4UL * 50);
     expect_equal(run->samples.items[0].total.dram_writes, 0);
     expect_equal(run->total.dram_writes, 4);
     expect_equal(run->total.dram_row_hits, 3);

@@ -17,6 +17,7 @@ static bool find_allocation(void *context, uint64_t address, struct sass_allocat
 /* Texture 1 is the allocation's first four words, as floats that are blended. */
 static const struct sass_texture *find_texture(void *context, uint32_t handle)
 {
+    (void)context;
     static const struct sass_texture line = {BENCH_ADDRESS,        4, 1, 1, 16, 1, 4, SASS_FLOAT, {SASS_CLAMP},
                                              .linear_filter = true};
     return handle == 1 ? &line : NULL;
@@ -31,6 +32,7 @@ static void print(void *context, const char *text, size_t length)
 
 static void *begin_block(void *context, const uint32_t index[3], ww_error *error)
 {
+    (void)index, (void)error;
     struct bench *bench = context;
     if (++bench->open_blocks > bench->most_open_blocks)
         bench->most_open_blocks = bench->open_blocks;
@@ -39,6 +41,7 @@ static void *begin_block(void *context, const uint32_t index[3], ww_error *error
 
 static bool step(void *block, uint32_t warp, const struct sass_step *step, ww_error *error)
 {
+    (void)error;
     struct bench *bench = block;
     size_t used = strlen(bench->steps);
     if (warp == 0)
@@ -48,6 +51,7 @@ static bool step(void *block, uint32_t warp, const struct sass_step *step, ww_er
 
 static bool end_block(void *context, void *block, ww_error *error)
 {
+    (void)block, (void)error;
     ((struct bench *)context)->open_blocks--;
     return true;
 }

@@ -71,7 +71,7 @@ Test(sass_launch, a_long_loop_that_reads_the_same_word_is_no_deadlock_and_opens_
     struct bench bench = {.blocks = 3};
     run(&bench, "MOV R5, RZ; again: LDS R4, [RZ]; IADD3 R5, R5, 0x1, RZ; ISETP.LT.AND P0, PT, R5, 0x1000, PT; @P0 BRA "
                 "`(again);");
-    cr_expect_eq(bench.totals.warp_instructions, 3 * (6 + 4 * 0x1000));
+    cr_expect_eq(bench.totals.warp_instructions, 3UL * (6 + 4 * 0x1000));
     cr_expect_eq(bench.most_open_blocks, 1);
 }
 

@@ -206,10 +206,10 @@ void slice_look_up(struct partition *partition, struct slice *slice, const struc
     const uint32_t sectors = request->sectors, line = physical_line(request->line);
     const uint32_t set = cache_open_set(&partition->tags, packet->set), slot = cache_find(&partition->tags, set, line);
     const uint32_t held = slot != CACHE_MISS ? slice_valid_at(partition, slot, line, tick) : 0;
-    if (UNLIKELY(packet->detail == SEEKING_COPY) && !l2_uses_copies(partition, request) && !partition->ideal) {
-        slice_forward(partition, request, packet->set ^ 1, tick);
-    } else if (slot != CACHE_MISS && request->kind == REQUEST_READ &&
-               (held & (sectors | sectors << LINE_SECTORS)) == sectors) {
+    const bool must_go_home =
+        UNLIKELY(packet->detail == SEEKING_COPY) && !l2_uses_copies(partition, request) && !partition->ideal;
+    if (!must_go_home && slot != CACHE_MISS && request->kind == REQUEST_READ &&
+        (held & (sectors | sectors << LINE_SECTORS)) == sectors) {
         cache_touch(&partition->tags, set, slot);
         PARTITION_COUNT(partition, request->kernel, request->site, l2_read_hits, count_bits(sectors));
         slice_answer(partition, request, slice->free - partition->sector_ticks, NO_FILL);

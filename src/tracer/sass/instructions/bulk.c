@@ -17,9 +17,10 @@ static uint64_t uniform_pair(const struct warp *warp, const struct operand *oper
 static void add_extent(struct warp *warp, uint64_t address, uint32_t bytes)
 {
     struct machine *machine = warp->machine;
-    struct sass_extent *last = machine->extents.count ? &machine->extents.items[machine->extents.count - 1] : NULL;
-    if (last && last->address + last->bytes == address)
-        last->bytes += bytes;
+    struct sass_extent *extents = machine->extents.items;
+    const size_t count = machine->extents.count;
+    if (count && extents[count - 1].address + extents[count - 1].bytes == address)
+        extents[count - 1].bytes += bytes;
     else if (!array_push(&machine->extents, (struct sass_extent){address, bytes}))
         sass_fault(warp, SASS_LANES, "out of memory");
 }

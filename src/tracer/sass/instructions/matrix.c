@@ -266,7 +266,7 @@ static void transpose(struct warp *warp, const struct op *op, uint32_t lanes)
     words a = read_bits(warp, &op->in[0]);
     uint16_t halves[TILE][TILE];
     memcpy(halves, &a, sizeof halves);
-    WRITE_RESULT(u, halves[l % 4 * 2][l / 4] | (uint32_t)halves[l % 4 * 2 + 1][l / 4] << 16);
+    WRITE_RESULT(u, halves[(size_t)l % 4 * 2][l / 4] | (uint32_t)halves[l % 4 * 2 + 1][l / 4] << 16);
 }
 
 /* Widens a fragment of 8 by 32 nibbles to one of bytes, in two registers. */
