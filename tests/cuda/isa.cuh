@@ -7,7 +7,8 @@
 #include <initializer_list>
 #include <type_traits>
 
-#pragma nv_diag_suppress 550 /* not every check reads all three of its inputs */
+/* Not every check reads all its inputs, and not every architecture has every check. */
+#pragma nv_diag_suppress 174, 177, 550
 
 #define ARCH __CUDA_ARCH_LIST__ /* 800 for sm_80, in host code too */
 
