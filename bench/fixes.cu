@@ -1,5 +1,6 @@
 // Pairs of kernels for checking `warpwatt advise`: NAME<false> has one fault, and NAME<true> has the real fix for it.
 #include <cuda_runtime.h>
+#include <initializer_list>
 
 constexpr int THREADS = 256, BLOCKS = 640, ITEMS = THREADS * BLOCKS;
 
@@ -82,16 +83,58 @@ template <bool fixed> __global__ void roomy(const float *in, float *out)
     out[i] = staged[(THREADS - 1 - threadIdx.x) * 31];
 }
 
-// Each launch gets memory that no other has touched.
-static void launch(void (*kernel)(const float *, float *), int blocks)
+// hit: a loop loads its weight from L2 in every round, or keeps it in a register.
+template <bool fixed> __global__ void weights(const float *in, float *out)
+{
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    const float kept = fixed ? in[i] : 0;
+    float sum = 0;
+#pragma unroll 1
+    for (int k = 0; k < 32; k++) {
+        const float weight = fixed ? kept : ((const volatile float *)in)[i];
+        for (int j = 0; j < 16; j++)
+            sum = sum * weight + 1;
+    }
+    out[i] = sum;
+}
+
+// registers: the compiler takes what it likes, or is told to fit one more block on an SM.
+template <bool fixed> __global__ void __launch_bounds__(THREADS, fixed ? 4 : 1) crowded(const float *in, float *out)
+{
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    float sums[56] = {};
+#pragma unroll 1
+    for (int k = 0; k < 8; k++) {
+        const float value = in[k * ITEMS + i];
+        for (int j = 0; j < 56; j++)
+            sums[j] = sums[j] * value + j;
+    }
+    float product = 1;
+    for (float sum : sums)
+        product *= sum;
+    out[i] = product;
+}
+
+// fuse: two steps are a launch each, or one launch together.
+template <bool scales, bool shifts> __global__ void steps(const float *in, float *out)
+{
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    out[i] = (scales ? 3 * in[i] : out[i]) + (shifts ? 1 : 0);
+}
+
+using kernel = void (*)(const float *, float *);
+
+// The kernels get memory that no others have touched.
+static void launch(std::initializer_list<kernel> kernels, int blocks)
 {
     float *in, *out;
     cudaMalloc(&in, 8 * ITEMS * sizeof *in);
     cudaMalloc(&out, 4 * ITEMS * sizeof *out);
-    kernel<<<blocks, THREADS>>>(in, out);
+    for (kernel next : kernels)
+        next<<<blocks, THREADS>>>(in, out);
 }
 
-#define PAIR(name, blocks) launch(name<false>, blocks), launch(name<true>, blocks)
+#define PAIR(name, blocks) launch({name<false>}, blocks), launch({name<true>}, blocks)
 
 int main()
 {
@@ -102,5 +145,9 @@ int main()
     PAIR(rounds, 20);
     PAIR(turns, 80);
     PAIR(roomy, BLOCKS);
+    PAIR(weights, 160);
+    PAIR(crowded, 320);
+    launch({steps<true, false>, steps<false, true>}, BLOCKS);
+    launch({steps<true, true>}, BLOCKS);
     return cudaDeviceSynchronize();
 }
