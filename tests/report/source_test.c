@@ -60,6 +60,13 @@ Test(report_source, a_listing_gives_files_lines_and_operands_to_a_trace_without_
     assert_contains(REPORT("instructions", "--listing", listing("FADD")), "@P0 LDG.E.SYS R0, [R2]");
 }
 
+Test(report_source, a_run_without_a_profile_says_so_and_does_not_blame_the_trace)
+{
+    fixture_change("DELETE FROM waits; DELETE FROM instructions");
+    assert_refused(TRY_REPORT("lines"), "no instruction profile");
+    assert_refused(TRY_REPORT("source", "--source", source()), "no instruction profile");
+}
+
 Test(report_source, a_listing_of_another_build_is_refused)
 {
     assert_refused(TRY_REPORT("lines", "--listing", listing("FADD32I")),
