@@ -1,5 +1,4 @@
 -- The source lines at which warps wait longest
-{need_profile};
 {need_lines};
 SELECT hot.*, trim(text) AS source
 FROM (SELECT coalesce(function, name) AS name, file, line, {profile} FROM ({located}) GROUP BY code_id, function, file, line) hot

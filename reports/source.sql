@@ -1,6 +1,5 @@
 -- The profile beside your source, line by line; needs --source
 SELECT fail('give the source file with --source FILE') WHERE NOT EXISTS (SELECT 1 FROM source_lines);
-{need_profile};
 {need_lines};
 WITH profile AS MATERIALIZED (SELECT file, line, {profile} FROM ({located}) GROUP BY file, line),
 spans AS (

@@ -1,3 +1,4 @@
+{need_profile};
 SELECT fail('this run has no source lines; ' || CASE machine
             WHEN 'nvidia' THEN 'trace with line information, or give --listing with the output of nvdisasm -g'
             WHEN 'pulp' THEN 'build the program with -g, and let GVSOC load its debug information'
