@@ -1,4 +1,4 @@
-# `make bench-decoder` replays a transformer's decoder of LAUNCHES launches, within 1% and exactly. It needs nvcc.
+# `make bench-decoder` replays a transformer's decoder of LAUNCHES launches, within 1% and exactly.
 
 LAUNCHES ?= 100000
 DECODER := $(BUILD)/decoder
@@ -6,9 +6,9 @@ DECODER := $(BUILD)/decoder
 $(BUILD)/lengthen: $(call objects_of,bench/decoder/lengthen.c) $(LIBRARY_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(DECODER)/short.wwt: bench/decoder/decoder.cu | all
+$(DECODER)/short.wwt: bench/decoder/decoder.cu | all $(CUDA_BIN)/nvcc
 	@mkdir -p $(@D)
-	$(BUILD)/warpwatt trace $< --model a100 -o $@
+	$(with_cuda) $(BUILD)/warpwatt trace $< --model a100 -o $@
 
 $(DECODER)/$(LAUNCHES).wwt: $(DECODER)/short.wwt | $(BUILD)/lengthen
 	$(BUILD)/lengthen $< $(LAUNCHES) $@
